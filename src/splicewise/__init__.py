@@ -1,0 +1,1 @@
+"""Splice sites, exon boundaries, splicing variants and splicing factors."""
