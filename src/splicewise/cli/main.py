@@ -1,0 +1,76 @@
+"""The `splicewise` program: finds its commands, and turns expected errors into one line."""
+
+import importlib
+import os
+import pkgutil
+import signal
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from splicewise.cli import commands
+from splicewise.cli.options import note
+from splicewise.errors import SplicewiseError
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"splicewise {version('splicewise')}")
+        raise typer.Exit
+
+
+def _overview(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Predict splice sites, exons, splicing variants and splicing factors.
+
+    \b
+    splicewise scan genome.fa.gz -o sites.tsv
+    splicewise variants calls.vcf.gz --genome genome.fa.gz --annotation genes.gtf
+    echo CAGGTAAGT | splicewise score --site donor
+    """
+
+
+def _build() -> typer.Typer:
+    app = typer.Typer(
+        callback=_overview,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        command = importlib.import_module(f"{commands.__name__}.{module.name}").command
+        app.command(module.name)(command)
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line and return its exit status."""
+    try:
+        _build()(list(arguments), prog_name="splicewise")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except SplicewiseError as error:
+        note(f"splicewise: error: {error}")
+        return error.exit_status
+    except OSError as error:  # a full disk, for one
+        place = f"{error.filename}: " if error.filename else ""
+        note(f"splicewise: error: {place}{error.strerror or error}")
+        return 1
+    return 0
+
+
+def main() -> None:
+    # --threads decides how many cores are used, not the linear algebra library.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Leaving by an exception removes partial output when a scheduler ends the job.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,1 @@
+"""Splice sites: windows, models, scanning and variants."""

@@ -1,0 +1,137 @@
+"""A site model: a scorer and a calibration for donors and for acceptors, and its file."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from splicewise.errors import DataError, UsageError
+from splicewise.formats.dna import Bases
+from splicewise.formats.files import PathLike
+from splicewise.formats.model_file import SHIPPED, load_arrays, save_arrays
+from splicewise.sites.kinds import SITES, Junctions, Scores, Site, Window, find_candidates
+from splicewise.sites.tables import TableScorer
+
+SHORT_MODELS = ("sae", "maxent", "mdd", "mm1", "wmm")
+MODEL_NAMES = ("context", *SHORT_MODELS, "maxentscan")
+Found = dict[Site, tuple[Junctions, Scores]]
+
+
+class Scorer(Protocol):
+    """Scores one kind of site. `window` must be free of N; `reach` bases each side are read."""
+
+    window: Window
+    reach: int
+
+    def score_at(self, bases: Bases, junctions: ArrayLike) -> Scores: ...
+
+    def to_arrays(self) -> dict[str, NDArray]: ...
+
+
+class Support(Protocol):
+    """Rescores the candidates of a strand in the light of their neighbours."""
+
+    reach: int
+
+    def rescore(self, bases: Bases, found: Found) -> Found: ...
+
+    def to_arrays(self) -> dict[str, NDArray]: ...
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """What the scores of one kind of site mean."""
+
+    slope: float  # the natural log odds of a real site are slope * score + intercept
+    intercept: float
+    threshold: float  # the default cut-off, as a score
+    background: float  # the share of candidates that are real
+
+    def probability(self, scores: Scores) -> Scores:
+        return 0.5 + 0.5 * np.tanh(0.5 * (self.slope * scores + self.intercept))
+
+
+@dataclass
+class SiteModel:
+    """Scores donors and acceptors on the forward strand of packed sequence."""
+
+    name: str
+    scorers: Mapping[Site, Scorer]
+    calibration: Mapping[Site, Calibration]
+    metadata: dict[str, Any] = field(default_factory=dict)
+    support: Support | None = None
+
+    @property
+    def reach(self) -> int:
+        """The bases on each side of a junction that `score_at` reads."""
+        return max(scorer.reach for scorer in self.scorers.values())
+
+    @property
+    def scan_reach(self) -> int:
+        """The bases on each side of a junction that can change its score in `scan_strand`."""
+        return self.reach + (self.support.reach if self.support else 0)
+
+    def score_at(self, site: Site, bases: Bases, junctions: ArrayLike) -> Scores:
+        """Scores of the given junctions, whatever their dinucleotide; NaN if unscorable."""
+        return self.scorers[site].score_at(bases, junctions)
+
+    def scan_strand(self, bases: Bases) -> Found:
+        """Every candidate on the forward strand, in order, with its score."""
+        found: Found = {}
+        for site in SITES:
+            junctions = find_candidates(bases, site)
+            found[site] = junctions, self.score_at(site, bases, junctions)
+        return self.support.rescore(bases, found) if self.support else found
+
+    def save(self, path: PathLike) -> None:
+        """Write a file that `load_model` and `--model` take."""
+        parts: dict[str, Scorer | Support] = {site: self.scorers[site] for site in SITES}
+        if self.support:
+            parts["support"] = self.support
+        header = {
+            "name": self.name,
+            "calibration": {
+                site: {key: float(value) for key, value in asdict(calibration).items()}
+                for site, calibration in self.calibration.items()
+            },
+            "about": self.metadata,
+        }
+        arrays = {
+            f"{owner}.{key}": array
+            for owner, part in parts.items()
+            for key, array in part.to_arrays().items()
+        }
+        save_arrays(path, "sites", header, arrays)
+
+
+def _from_file(path: PathLike) -> SiteModel:
+    header, arrays = load_arrays(path, "sites")
+    parts: dict[str, dict[str, NDArray]] = {}
+    for name, array in arrays.items():
+        owner, _, key = name.partition(".")
+        parts.setdefault(owner, {})[key] = array
+    try:
+        calibration = {site: Calibration(**header["calibration"][site]) for site in SITES}
+        scorers = {site: TableScorer.from_arrays(parts[site]) for site in SITES}
+        return SiteModel(header["name"], scorers, calibration, header["about"])
+    except (KeyError, TypeError, ValueError) as error:
+        raise DataError(f"the model {path} is damaged ({error!r})") from error
+
+
+def load_model(model: "PathLike | SiteModel") -> SiteModel:
+    """A model by name (see `MODEL_NAMES`) or from a file. A loaded model is returned as it is."""
+    if isinstance(model, SiteModel):
+        return model
+    if model == "maxentscan":
+        from splicewise.sites.maxentscan import load_maxentscan
+
+        return load_maxentscan()
+    if model in MODEL_NAMES:
+        return _from_file(SHIPPED / f"{model}.npz")
+    if not Path(model).exists():
+        names = ", ".join(MODEL_NAMES)
+        raise UsageError(f"no model '{model}': give one of {names}, or the path of a model file")
+    return _from_file(model)

@@ -1,0 +1,56 @@
+import io
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from splicewise.cli.main import run as run_command
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def folder_from(variable, content):
+    if not os.environ.get(variable):
+        pytest.skip(f"set {variable} to a folder with {content}")
+    return Path(os.environ[variable]).resolve()
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    return folder_from("SPLICEWISE_MIRROR", "the downloads")
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return folder_from("SPLICEWISE_SAMPLES", "the Arabidopsis sample")
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def run(capfd, monkeypatch):
+    """`run("scan", path, stdin=...)` calls the command line in this process."""
+
+    def call(*arguments, stdin=b""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(data))))
+        capfd.readouterr()
+        status = run_command([str(argument) for argument in arguments])
+        return Result(status, *capfd.readouterr())
+
+    return call
