@@ -1,0 +1,80 @@
+"""BED: a row with blocks is a transcript, and any other row is one exon."""
+
+import polars as pl
+
+from splicewise.formats.annotation.lines import (
+    one_per_line,
+    parse_span,
+    parse_strand,
+    require,
+    split_fields,
+)
+
+FIELDS = (
+    *("contig", "start", "end", "name", "score", "strand", "thick_start", "thick_end"),
+    *("colour", "count", "sizes", "offsets", "rest"),
+)
+
+
+def parse_bed(lines: pl.DataFrame, source: str, blocked: bool) -> pl.DataFrame:
+    """Parse one block of lines; `blocked` says that the file has BED12's block columns."""
+    rows = split_fields(lines, FIELDS if blocked else (*FIELDS[:6], "rest"))
+    require(rows, pl.col("end").is_not_null(), source, "expected at least a contig, start and end")
+    require(
+        rows,
+        pl.col("strand").is_not_null()
+        | ~(pl.col("name").is_in(["+", "-"]) | pl.col("score").is_in(["+", "-"])).fill_null(False),
+        source,
+        "the strand is in column 4 or 5; BED has a name, a score and then the strand",
+    )
+    rows = parse_strand(parse_span(rows, source, first=0), source)
+    if blocked:
+        rows = _expand_blocks(rows, source)
+    else:
+        require(
+            rows,
+            ~pl.col("rest").fill_null("").str.contains(r'^(?:[^\t]*\t){3}\d+\t"?\d+,\d'),
+            source,
+            "this row has BED12 blocks and the first row has none; give every row the same columns",
+        )
+    named = ~pl.col("name").is_in(["", "."])
+    name = pl.when(named).then("name").otherwise(pl.format("line{}", "line"))
+    return one_per_line(rows, name, lone=pl.lit(not blocked))
+
+
+def _expand_blocks(rows: pl.DataFrame, source: str) -> pl.DataFrame:
+    require(
+        rows,
+        pl.col("offsets").is_not_null(),
+        source,
+        "this row lacks the BED12 blocks that the first row has; give every row the same columns",
+    )
+    rows = rows.with_columns(
+        pl.col("sizes", "offsets")
+        .str.replace_all(" ", "", literal=True)
+        .str.strip_suffix(",")
+        .str.split(",")
+    )
+    count = pl.col("count").cast(pl.Int64, strict=False)
+    require(
+        rows,
+        (pl.col("sizes").list.len() == count) & (pl.col("offsets").list.len() == count),
+        source,
+        "blockCount is {count!r}; expected as many blockSizes and as many blockStarts",
+    )
+    blocks = rows.explode("sizes", "offsets").with_columns(
+        pl.col("sizes", "offsets").cast(pl.Int64, strict=False)
+    )
+    line, offset, size = pl.col("line"), pl.col("offsets"), pl.col("sizes")
+    start = pl.col("start") + offset
+    first, last = line.ne_missing(line.shift(1)), line.ne_missing(line.shift(-1))
+    require(
+        blocks,
+        (size > 0)
+        & pl.when(first).then(offset == 0).otherwise(offset >= (offset + size).shift(1))
+        & (~last | (start + size == pl.col("end"))),
+        source,
+        "expected blocks in rising order that do not overlap and run from {start} to {end}, "
+        "with blockStarts counted from the row's start",
+    )
+    return blocks.with_columns(start=start, end=start + size)

@@ -1,0 +1,106 @@
+"""Numbered lines of a text file, in blocks, and the checks that all parsers share."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from os import PathLike
+from typing import TextIO
+
+import polars as pl
+
+from splicewise.errors import DataError
+from splicewise.formats.files import display_name, open_text
+
+Source = str | PathLike[str] | TextIO
+"""A path (`-` is standard input), or text in memory such as an `io.StringIO`."""
+
+BLOCK_SIZE = 1 << 23
+LARGEST_POSITION = 1 << 36  # far beyond the longest known chromosome
+TEXT = pl.col("text")
+
+
+def source_name(source: Source) -> str:
+    if isinstance(source, str | PathLike):
+        return display_name(source)
+    return getattr(source, "name", "the features")
+
+
+def read_blocks(source: Source) -> Iterator[pl.DataFrame]:
+    """Yield frames of `line` (from 1) and `text`, which together hold every line."""
+    opened = open_text(source) if isinstance(source, str | PathLike) else nullcontext(source)
+    with opened as stream:
+        line = 1
+        while block := stream.read(BLOCK_SIZE) + stream.readline():
+            texts = pl.Series("text", [block.removesuffix("\n")]).str.split("\n").explode()
+            yield texts.to_frame().with_row_index("line", line)
+            line += len(texts)
+
+
+def data_lines(block: pl.DataFrame) -> pl.DataFrame:
+    """Drop blank lines, comments and genome-browser settings."""
+    trimmed = block.with_columns(TEXT.str.strip_chars(" \t\r\ufeff"))
+    return trimmed.filter(~TEXT.str.contains(r'^(?:$|"?#|"?track\s+\w+=|track$|browser +[a-z])'))
+
+
+def split_fields(lines: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
+    """Split lines at tabs, or at spaces if they have no tab. The last field takes the rest."""
+    tabbed = TEXT.str.contains("\t", literal=True)
+    if not lines.select(tabbed.all()).item():
+        spaced = TEXT.str.replace_all(" +", "\t")
+        lines = lines.with_columns(pl.when(tabbed).then(TEXT).otherwise(spaced))
+    parts = TEXT.str.splitn("\t", len(names)).struct.rename_fields(list(names))
+    rows = lines.select("line", parts).unnest("text")
+    if lines.select(TEXT.str.contains(r'^"|\t[" ]| \t').any()).item():
+        # Spreadsheets quote a field that holds a comma or a quote, and editors pad fields.
+        field = pl.col(*names).str.strip_chars(" ")
+        unquoted = field.str.replace(r'^"(.*)"$', "$1").str.replace_all('""', '"', literal=True)
+        rows = rows.with_columns(unquoted)
+    return rows
+
+
+def require(rows: pl.DataFrame, condition: pl.Expr, source: str, problem: str) -> None:
+    """Refuse the first row that fails `condition`; `problem` may name its fields in braces."""
+    failed = rows.filter(~condition.fill_null(False))
+    if len(failed):
+        row = failed.row(0, named=True)
+        shown = {name: "" if value is None else str(value)[:60] for name, value in row.items()}
+        raise DataError(f"{source}, line {row['line']}: {problem.format_map(shown)}")
+
+
+def parse_span(rows: pl.DataFrame, source: str, first: int) -> pl.DataFrame:
+    """Turn `start` and `end` into junctions; the format numbers its first base `first`."""
+    for name in ("start", "end"):
+        number = pl.col(name).cast(pl.Int64, strict=False)
+        require(
+            rows,
+            number.is_between(first, LARGEST_POSITION),
+            source,
+            f"the {name} is {{{name}!r}}; expected a whole number, counted from {first}",
+        )
+    rows = rows.with_columns(pl.col("start", "end").cast(pl.Int64))
+    start = pl.col("start") - first
+    require(
+        rows,
+        start < pl.col("end"),
+        source,
+        "{start} to {end} holds no base; expected the lower position first, on either strand",
+    )
+    return rows.with_columns(start)
+
+
+def parse_strand(rows: pl.DataFrame, source: str) -> pl.DataFrame:
+    codes = {"+": 1, "-": -1, ".": 0, "?": 0}
+    strand = pl.col("strand").fill_null(".")
+    require(rows, strand.is_in(list(codes)), source, "the strand is {strand!r}; expected +, - or .")
+    return rows.with_columns(strand.replace_strict(codes, return_dtype=pl.Int8))
+
+
+def one_per_line(rows: pl.DataFrame, name: pl.Expr, lone: pl.Expr) -> pl.DataFrame:
+    """The columns that `assemble` takes, for formats in which each line is a whole feature."""
+    return rows.select(
+        *("contig", "start", "end", "strand", "line"),
+        key="line",
+        name=name,
+        gene=name,
+        gene_name=name,
+        lone=lone,
+    )
