@@ -1,6 +1,6 @@
 """A site model: a scorer and a calibration for donors and for acceptors, and its file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -49,6 +49,13 @@ class Calibration:
     intercept: float
     threshold: float  # the default cut-off, as a score
     background: float  # the share of candidates that are real
+    quantiles: Sequence[float] = ()  # percentiles 0 to 100 of `score_at` over real sites
+
+    def __post_init__(self) -> None:
+        # Plain floats, so that a calibration equals the one read back from its file.
+        for key, value in asdict(self).items():
+            plain = tuple(map(float, value)) if key == "quantiles" else float(value)
+            object.__setattr__(self, key, plain)
 
     def probability(self, scores: Scores) -> Scores:
         return 0.5 + 0.5 * np.tanh(0.5 * (self.slope * scores + self.intercept))
@@ -93,10 +100,7 @@ class SiteModel:
             parts["support"] = self.support
         header = {
             "name": self.name,
-            "calibration": {
-                site: {key: float(value) for key, value in asdict(calibration).items()}
-                for site, calibration in self.calibration.items()
-            },
+            "calibration": {site: asdict(self.calibration[site]) for site in SITES},
             "about": self.metadata,
         }
         arrays = {
