@@ -1,0 +1,1 @@
+../src/splicewise/formats/sources.yaml

@@ -1,0 +1,136 @@
+# Everything that Splicewise downloads.
+#
+#   file         its name in the download folder, and in a mirror
+#   sha256       of the file or, with `members`, of the archive's matching members joined in name
+#                order, because the same content can be packed in many ways
+#   md5, bases   of the first `bases` bases of a chromosome, in upper case
+#   starts_with  for live data, which has no digest: how the text must begin
+#   paged        fetched page by page from UniProt's service
+
+hs3d_true_donors:
+  file: EI_true.zip
+  url: https://raw.githubusercontent.com/Alishba-Siddique/splice-site-predictor/afb1ed98f4f75e6daa63a7292eb83477c4c55ec8/notebooks/data/HS3D/EI_true.zip
+  members: '(^|/)EI_true\.seq$'
+  sha256: 7c2492b34916396071a8b0b978f3a93a80692e181fd62f736e0469ce541662b3
+  credit: &hs3d HS3D (Pollastro and Rampone 2002); no licence stated
+hs3d_false_donors:
+  file: EI_false_1.zip
+  url: https://raw.githubusercontent.com/Alishba-Siddique/splice-site-predictor/afb1ed98f4f75e6daa63a7292eb83477c4c55ec8/notebooks/data/HS3D/EI_false_1.zip
+  members: '(^|/)EI_false\.seq\.001$'
+  sha256: d977258fb71d2cbb6e53e1740e0f8b66bf29bad17732d7096d7068d74310f66d
+  credit: *hs3d
+hs3d_true_acceptors:
+  file: IE_true.zip
+  url: https://raw.githubusercontent.com/Alishba-Siddique/splice-site-predictor/afb1ed98f4f75e6daa63a7292eb83477c4c55ec8/notebooks/data/HS3D/IE_true.zip
+  members: '(^|/)IE_true\.seq$'
+  sha256: a4314f9199012f0a84e1fee007160e0bbf551b6c3d83fb0d74b2506fca2f114b
+  credit: *hs3d
+hs3d_false_acceptors:
+  file: IE_false_1.zip
+  url: https://raw.githubusercontent.com/Alishba-Siddique/splice-site-predictor/afb1ed98f4f75e6daa63a7292eb83477c4c55ec8/notebooks/data/HS3D/IE_false_1.zip
+  members: '(^|/)IE_false\.seq\.001$'
+  sha256: ffc5d934c9d9c4e09d3563e089caf3e5144e5fe88610504f40385106b4f3df57
+  credit: *hs3d
+
+genie:
+  file: genie.zip
+  url: https://github.com/AdeBC/GSSR/archive/895eab0d09ae3c8b48d96d3094e3d1de4b3187a5.zip
+  members: '/Training Set/[^/]+\.(TXT|txt)$'
+  sha256: 81dd059d9527f19865a49974978639fadda934c7d5c6632f0a272580abf2669c
+  credit: GENIE's 462 human genes (Reese, Kulp, Gentles and Ohler); offered as is
+
+maxentscan:
+  file: maxentscan.zip
+  url: https://github.com/kepbod/maxentpy/archive/b5e69aadd745fcd9ee65c9dd0ff21b902a63a825.zip
+  members: '/maxent/splicemodels/me[^/]*$'
+  sha256: 5d8d6902306d4436a37787ebf53acef84ac22e125d78e423aeefe4cdc98c69d9
+  credit: MaxEntScan's tables (Yeo and Burge 2004); the authors ask for a citation
+maxentscan_scores:
+  file: scored_splice_sites.txt
+  url: https://raw.githubusercontent.com/jbkinney/15_splicing/75c1b3d6e11dc6adf6dbecc84dbb6d81551a1759/local/data/scored_splice_sites.txt
+  sha256: 86a307c35c09463a3d98784a8da4f1260eefa196d45ec0ec4ad32e4e94e28de9
+  credit: MaxEntScan's scores (Yeo and Burge 2004), as tabulated by Wong, Kinney and Krainer 2018
+
+windows_true_donors:
+  file: Donor_Train_Positive.txt
+  url: https://raw.githubusercontent.com/OluwadareLab/EnsembleSplice/e04aa5aeb4035adac9ce6c65c2143c2ef7163332/ENSdatasets/homo%20sapiens/Train/Donor_Train_Positive.txt
+  sha256: 766e8800174eeeff8d72a24f63ce4b647a2381360790ee7738bd6444f37ae09a
+  credit: &windows EnsembleSplice's 602-nt human windows (Akpokiro, Martin and Oluwadare); no licence stated
+windows_false_donors:
+  file: Donor_Train_Negative.txt
+  url: https://raw.githubusercontent.com/OluwadareLab/EnsembleSplice/e04aa5aeb4035adac9ce6c65c2143c2ef7163332/ENSdatasets/homo%20sapiens/Train/Donor_Train_Negative.txt
+  sha256: bf4169f43e133bf8ec6ba63156b9220942c65e057d2e7222e283d01700462ae3
+  credit: *windows
+windows_true_acceptors:
+  file: Acceptor_Train_Positive.txt
+  url: https://raw.githubusercontent.com/OluwadareLab/EnsembleSplice/e04aa5aeb4035adac9ce6c65c2143c2ef7163332/ENSdatasets/homo%20sapiens/Train/Acceptor_Train_Positive.txt
+  sha256: c87dcaa4801e0fe020c6f736e6c3c107415aadf82184a105a6d3c38e1d0ca564
+  credit: *windows
+windows_false_acceptors:
+  file: Acceptor_Train_Negative.txt
+  url: https://raw.githubusercontent.com/OluwadareLab/EnsembleSplice/e04aa5aeb4035adac9ce6c65c2143c2ef7163332/ENSdatasets/homo%20sapiens/Train/Acceptor_Train_Negative.txt
+  sha256: 2a5fb97528df8ca3158e82824f4c3872ebe9cb30e31e155edd65b4f8b2b8ba15
+  credit: *windows
+
+chr20:
+  file: chr20.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg19/chromosomes/chr20.fa.gz
+  bases: 63025520
+  md5: 0dec9660ec1efaaf33281c0d5ea2560f
+  credit: &grch37 GRCh37 (Genome Reference Consortium)
+chrX:
+  file: chrX.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg19/chromosomes/chrX.fa.gz
+  bases: 69999930
+  md5: bdf3143e0e1b4b9de64dc022c40559bf
+  credit: *grch37
+
+wong:
+  file: psi_9nt.txt
+  url: https://raw.githubusercontent.com/jbkinney/15_splicing/75c1b3d6e11dc6adf6dbecc84dbb6d81551a1759/local/output/psi_9nt.txt
+  sha256: c86059ef2d89179f04a604b5a730751c3f55fbb7e918c33593427245350f3984
+  credit: Exon inclusion of all donor 9-mers (Wong, Kinney and Krainer 2018)
+vexseq:
+  file: HepG2_delta_PSI_CAGI_training_sided.csv
+  url: https://raw.githubusercontent.com/gagneurlab/MMSplice_paper/89e9885c39604945885b462ff5b7c7f08c47f269/data/vexseq/HepG2_delta_PSI_CAGI_training_sided.csv
+  sha256: c8d7d02aa5581cab4d377a864aae8aefc905d44d46d513f9b81fa971054d10da
+  credit: Vex-seq, from the CAGI challenge by way of the MMSplice paper; terms unchecked
+
+uniprot_human:
+  file: uniprot_human.tsv.gz
+  url: https://rest.uniprot.org/uniprotkb/search?query=organism_id:9606+AND+reviewed:true&format=tsv&size=500&fields=accession,id,gene_primary,keyword,go_id,xref_interpro,sequence
+  paged: true
+  starts_with: "Entry\t"
+  credit: &uniprot UniProt (CC BY 4.0)
+uniprot_mouse:
+  file: uniprot_mouse.tsv.gz
+  url: https://rest.uniprot.org/uniprotkb/search?query=organism_id:10090+AND+reviewed:true&format=tsv&size=500&fields=accession,id,gene_primary,keyword,go_id,xref_interpro,sequence
+  paged: true
+  starts_with: "Entry\t"
+  credit: *uniprot
+uniprot_rat:
+  file: uniprot_rat.tsv.gz
+  url: https://rest.uniprot.org/uniprotkb/search?query=organism_id:10116+AND+reviewed:true&format=tsv&size=500&fields=accession,id,gene_primary,keyword,go_id,xref_interpro,sequence
+  paged: true
+  starts_with: "Entry\t"
+  credit: *uniprot
+swissprot:
+  file: uniprot_sprot.fasta.gz
+  url: https://ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase/complete/uniprot_sprot.fasta.gz
+  starts_with: ">"
+  credit: *uniprot
+uniref50:
+  file: uniref50.fasta.gz
+  url: https://ftp.uniprot.org/pub/databases/uniprot/uniref/uniref50/uniref50.fasta.gz
+  starts_with: ">"
+  credit: *uniprot
+interpro_names:
+  file: entry.list
+  url: https://ftp.ebi.ac.uk/pub/databases/interpro/current_release/entry.list
+  starts_with: "ENTRY_AC\t"
+  credit: InterPro (CC0)
+seiler:
+  file: Seiler2018CellReports-suptab1.xlsx
+  url: https://raw.githubusercontent.com/MiqG/publication_viper_splicing/e8b166b4bbc8b0c5d901083009f60680d65a27a4/support/splicing_factors/literature_suptabs/Seiler2018CellReports-suptab1.xlsx
+  sha256: 40c9b303994351403932285f1fb707c9507f26e88432fb28dd3abb8a1c3aba0f
+  credit: Seiler et al. 2018, Table S1, with the list of Barbosa-Morais et al. 2006
