@@ -1,6 +1,7 @@
 import gzip
 import os
-from io import BytesIO
+from functools import partial
+from unittest.mock import patch
 
 import pysam
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from splicewise.errors import DataError
 from splicewise.formats import fasta, genome
 from splicewise.formats.dna import decode
-from splicewise.formats.fasta import parse_batches
+from splicewise.formats.fasta import read_batches
 from splicewise.formats.genome import Genome
 
 CLEAN = b">one\nACGTACGTAC\nGGT\n>empty\n>two\nNNACG\n"
@@ -23,7 +24,8 @@ def contents(source):
 
 
 def parsed(text, block_size=64):
-    return contents(parse_batches(BytesIO(text), "in.fa", block_size))
+    with patch.object(genome, "read_batches", partial(read_batches, block_size=block_size)):
+        return contents(text)
 
 
 @given(
@@ -56,8 +58,9 @@ def test_layout_and_block_size_do_not_matter(
     ("text", "message"),
     [
         (b"\n\n", "holds no sequences"),
-        (b"ACGT\n", "line 1: found .A.*expected a FASTA header"),
-        (b"@read\nACGT\n+\nIIII\n", "line 1: this looks like FASTQ"),
+        (b"ACGT\nAE", "line 2: found 'E'"),
+        (b"ACGT\n>a\nA", "line 1: found .A.*expected a FASTA header"),
+        (b"@read\nACGT\n+\nII>I\n", "line 1: this looks like FASTQ"),
         (b">p\r\nACG\r\nMKLV\r\n", "line 3: found 'L', so this looks like protein"),
         (b">a\nAC-GT\n", "line 2: found the alignment gap"),
         (b">a\nACGT>b\nAC\n", "line 2: a header starts in the middle"),
@@ -108,3 +111,8 @@ def test_index_older_than_its_file_is_ignored(tmp_path):
 def test_large_genome_goes_through_a_temporary_file(monkeypatch):
     monkeypatch.setattr(genome, "IN_MEMORY", 4)
     assert parsed(CLEAN, 8) == RECORDS
+
+
+def test_sequences_in_memory():
+    assert contents(RECORDS) == RECORDS
+    assert contents(b"\xef\xbb\xbfacgu\r\nAC") == {"sequence": "ACGTAC"}

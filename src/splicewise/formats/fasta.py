@@ -5,8 +5,11 @@ A batch is a stretch of that array, so memory does not depend on how long or how
 records are.
 """
 
-from collections.abc import Iterator
+import codecs
+import os
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from io import BytesIO
 from itertools import pairwise
 from typing import BinaryIO
 
@@ -17,6 +20,10 @@ from splicewise.compiled import kernel
 from splicewise.errors import DataError
 from splicewise.formats.dna import BREAK, CODES, Bases, N
 from splicewise.formats.files import PathLike, display_name, open_input
+
+# A plain or compressed file (`-` is standard input), sequences by name, or the content of a FASTA
+# file, which needs no header if it is one sequence
+Sequences = PathLike | Mapping[str, str] | bytes
 
 BLOCK_SIZE = 1 << 20
 LONGEST_HEADER = 1 << 24
@@ -47,21 +54,33 @@ class Batch:
         return [text[start:end].decode(errors="replace") for start, end in pairwise(bounds)]
 
 
-def read_batches(path: PathLike, block_size: int = BLOCK_SIZE) -> Iterator[Batch]:
-    """Batches of a plain or compressed FASTA file, or of standard input for `-`."""
-    with open_input(path) as stream:
-        yield from parse_batches(stream, display_name(path), block_size)
+def source_name(source: Sequences) -> str:
+    """How messages refer to sequences."""
+    return display_name(source) if isinstance(source, str | os.PathLike) else "the sequence"
 
 
-def parse_batches(stream: BinaryIO, source: str, block_size: int = BLOCK_SIZE) -> Iterator[Batch]:
-    """Batches of an open FASTA stream, which error messages call `source`.
+def read_batches(source: Sequences, block_size: int = BLOCK_SIZE) -> Iterator[Batch]:
+    """Batches of at most about `block_size` bases.
 
-    >>> from io import BytesIO
-    >>> (batch,) = parse_batches(BytesIO(b">one first\\nACgu\\n>two\\nNT\\n"), "example")
+    >>> (batch,) = read_batches({"one first": "ACgu", "two": "NT"})
     >>> batch.record_names(), batch.starts.tolist(), batch.bases.tolist()
     (['one', 'two'], [1, 6], [5, 0, 1, 2, 3, 5, 4, 3])
     """
-    state = np.array([1, 1, 0, 0], np.int64)
+    if isinstance(source, Mapping):
+        source = "".join(f">{name}\n{sequence}\n" for name, sequence in source.items()).encode()
+    if isinstance(source, bytes):
+        text = source.removeprefix(codecs.BOM_UTF8)
+        named = text if b">" in text or not text.strip() else b">sequence\n" + text
+        yield from _batches(BytesIO(named), source_name(source), block_size, int(named is text))
+    else:
+        with open_input(source) as stream:
+            yield from _batches(stream, source_name(source), block_size)
+
+
+def _batches(
+    stream: BinaryIO, source: str, block_size: int, first_line: int = 1
+) -> Iterator[Batch]:
+    state = np.array([first_line, 1, 0, 0], np.int64)
     open_name, open_start = np.empty(0, np.uint8), 0
     unread = b""
     while (block := stream.read(block_size)) or unread:

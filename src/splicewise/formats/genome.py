@@ -11,14 +11,13 @@ import numpy as np
 
 from splicewise.errors import DataError
 from splicewise.formats.dna import Bases, encode
-from splicewise.formats.fasta import Batch, read_batches
-from splicewise.formats.files import PathLike, display_name
+from splicewise.formats.fasta import Batch, Sequences, read_batches, source_name
 
 IN_MEMORY = 1 << 28  # bases; a larger genome without an index waits in a temporary file
 
 
 class Genome:
-    """The contigs of a plain, gzip or bgzip FASTA file, or of batches already parsed.
+    """The contigs of a plain, gzip or bgzip FASTA file, or of sequences in memory.
 
     An up-to-date `samtools faidx` index is used where there is one, which makes opening
     instant. Otherwise the file is read once. Nothing is ever written beside it.
@@ -26,14 +25,13 @@ class Genome:
     `lengths` maps each contig's name to its length, in the order of the file.
     """
 
-    def __init__(self, source: PathLike | Iterable[Batch]) -> None:
+    def __init__(self, source: Sequences) -> None:
+        self.name = source_name(source)
         self._store: _IndexedFile | _Copy
-        if not isinstance(source, str | os.PathLike):
-            self._store = _Copy(source, "the sequences")
-        elif _has_fresh_index(Path(source)):
+        if isinstance(source, str | os.PathLike) and _has_fresh_index(Path(source)):
             self._store = _IndexedFile(Path(source))
         else:
-            self._store = _Copy(read_batches(source), display_name(source))
+            self._store = _Copy(read_batches(source), self.name)
         self.lengths: dict[str, int] = self._store.lengths
         self._lock = threading.Lock()
 
