@@ -30,7 +30,7 @@ def hanley_mcneil_se(area: float, positives: int, negatives: int) -> float:
     """The standard error of an area under a curve (Hanley and McNeil 1982).
 
     >>> round(hanley_mcneil_se(0.946, 1960, 1960), 4)
-    0.0038
+    0.0037
     """
     two_positives = area / (2 - area) - area**2
     two_negatives = 2 * area**2 / (1 + area) - area**2

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splicewise.formats.archives import read_members
-from splicewise.formats.files import PathLike
+from splicewise.formats.files import PathLike, open_text
 from splicewise.formats.model_file import SHIPPED, load_arrays, save_arrays
 from splicewise.sites.kinds import CORE, SITES, Site
 from splicewise.sites.models import Calibration, SiteModel
@@ -49,14 +49,17 @@ def maxentscan_scorers(archive: PathLike | None = None) -> dict[Site, TableScore
     return {site: _scorer(site, files) for site in SITES}
 
 
+def _flanks(site: Site) -> list[int]:
+    return [position for position in range(CORE[site].length) if position not in _CONSENSUS[site]]
+
+
 def _scorer(site: Site, files: Mapping[str, bytes]) -> TableScorer:
-    flanks = [p for p in range(CORE[site].length) if p not in _CONSENSUS[site]]
     terms: list[tuple[list[int], NDArray]] = [
         ([position], np.log2(shares / _BACKGROUND)) for position, shares in _CONSENSUS[site].items()
     ]
     for name, (start, end, power) in _TABLES[site].items():
         ratios = np.array(files[name].split(), dtype=np.float64)
-        terms.append((flanks[start:end], power * np.log2(ratios)))
+        terms.append((_flanks(site)[start:end], power * np.log2(ratios)))
     # In single precision, about one score in 10,000 would round differently from the original.
     return TableScorer.from_terms(CORE[site], terms, dtype=np.float64)
 
@@ -73,8 +76,16 @@ def save_calibration(
     path: PathLike, calibration: Mapping[Site, Calibration], calibrated_on: str
 ) -> None:
     """Write what belongs in `CALIBRATION_FILE`; `calibrated_on` names the data."""
-    values = {
-        site: {key: float(value) for key, value in asdict(calibration[site]).items()}
-        for site in SITES
-    }
+    values = {site: asdict(calibration[site]) for site in SITES}
     save_arrays(path, "calibration", {**values, "calibrated_on": calibrated_on}, {})
+
+
+def published_donor_scorers(path: PathLike) -> dict[str, TableScorer]:
+    """MaxEntScan's four donor models, from its scores of all GT 9-mers. They ignore the GT."""
+    with open_text(path) as stream:
+        # In "AAAGTAAAA MAXENT: 1.18 MDD: 7.18 MM: 3.32 WMM: 4.74", every second word is a name.
+        rows = np.array(sorted(line.split()[::2] for line in stream if line.strip()))
+    return {
+        method: TableScorer.from_terms(CORE["donor"], [(_flanks("donor"), scores.astype(float))])
+        for method, scores in zip(("maxent", "mdd", "mm1", "wmm"), rows.T[1:], strict=True)
+    }

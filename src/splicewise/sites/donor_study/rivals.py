@@ -1,0 +1,124 @@
+"""SAE against MEM, MDD, MM1 and WMM (Tables 2 to 6, Figures 4 to 6), and folds by gene."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from splicewise.errors import DataError
+from splicewise.evaluation.folds import assign_folds, cross_validate
+from splicewise.sites.donor_study.measures import Measures, Model, Tables
+from splicewise.sites.donor_study.sampling import (
+    Design,
+    draw_false,
+    drawn_with_folds,
+    false_count,
+    scorable,
+    unique,
+)
+from splicewise.sites.donor_study.site_sets import SiteSet
+from splicewise.sites.fitting import ESTIMATORS
+from splicewise.sites.fitting.base import WindowModel
+from splicewise.sites.kinds import CORE, Scores, Site, Window
+from splicewise.sites.tables import TableScorer
+
+
+@dataclass(frozen=True)
+class Field:
+    """The competitors. SAE reads `window` at donors; all else reads MaxEntScan's windows."""
+
+    window: Window
+    mdd_min_leaf: int
+    pretrained: Mapping[Site, Mapping[str, TableScorer]]
+
+    def window_of(self, method: str, site: Site) -> Window:
+        return self.window if (method, site) == ("sae", "donor") else CORE[site]
+
+    def _estimator(self, method: str, site: Site) -> WindowModel:
+        settings = {"min_leaf": self.mdd_min_leaf} if method == "mdd" else {}
+        return ESTIMATORS[method](site, self.window_of(method, site), **settings)
+
+    def _pretrained_scores(self, sites: SiteSet) -> dict[Model, Scores]:
+        return {
+            (method, "pretrained"): scorer.score_windows(sites.cut(scorer.window))
+            for method, scorer in self.pretrained.get(sites.site, {}).items()
+        }
+
+    def cross_validated(self, sites: SiteSet, folds: NDArray[np.intp]) -> dict[Model, Scores]:
+        scores: dict[Model, Scores] = {}
+        for method in ESTIMATORS:
+            windows = sites.cut(self.window_of(method, sites.site))
+            estimator = self._estimator(method, sites.site)
+            scores[method, "trained"] = cross_validate(estimator, windows, sites.labels, folds)
+        return scores | self._pretrained_scores(sites)
+
+    def tested(self, train: SiteSet, test: SiteSet) -> dict[Model, Scores]:
+        scores: dict[Model, Scores] = {}
+        for method in ESTIMATORS:
+            window = self.window_of(method, train.site)
+            fitted = self._estimator(method, train.site).fit(train.cut(window), train.labels)
+            scores[method, "trained"] = fitted.decision_function(test.cut(window))
+        return scores | self._pretrained_scores(test)
+
+
+def compare_at_ratios(
+    donors: SiteSet,
+    redundant: bool,
+    ratios: Sequence[float],
+    rounding: int,
+    field: Field,
+    design: Design,
+) -> Tables:
+    """Cross-validate on unique sites, or on sites with their copies, at each ratio.
+
+    As in the paper, imbalanced sets have the same numbers of false sites in both cases.
+    """
+    distinct = unique(donors, field.window)
+    pool = scorable(donors, field.window) if redundant else distinct
+    measures, sizes = Measures(), []
+    for ratio in ratios:
+        count = false_count(int((pool if ratio == 1 else distinct).labels.sum()), ratio, rounding)
+        for draw in range(design.draws):
+            sites, folds = drawn_with_folds(pool, count, design, draw)
+            measures.add(sites.labels, field.cross_validated(sites, folds), draw, ratio=ratio)
+            kept = unique(sites, field.window).labels
+            true = sites.labels.sum()
+            sizes.append((ratio, draw, true, count, true - kept.sum(), count - (~kept).sum()))
+    columns = ["ratio", "draw", "true", "false", "redundant_true", "redundant_false"]
+    return {**measures.tables(), "sizes": pd.DataFrame(sizes, columns=columns)}
+
+
+def compare_on_test_set(donors: SiteSet, test: SiteSet, field: Field, design: Design) -> Tables:
+    """Train on the balanced unique sites, and test on a balanced draw from other genes.
+
+    The test runs on `all` its sites, and on the `unseen`, whose 40 bases are not among `donors`.
+    """
+    pool, test = unique(donors, field.window), scorable(test, field.window)
+    measures = Measures()
+    for name, part in (("all", test), ("unseen", test.take(~test.occur_in(donors)))):
+        if not part.labels.any():
+            raise DataError("every true donor of the test set is also among the study's sites")
+        for draw in range(design.draws):
+            train, _ = drawn_with_folds(pool, int(pool.labels.sum()), design, draw)
+            sites = draw_false(part, int(part.labels.sum()), design.generator(draw, "test"))
+            measures.add(sites.labels, field.tested(train, sites), draw, sites=name)
+    return measures.tables()
+
+
+def compare_across_genes(
+    sets: Sequence[SiteSet], ratio: float, field: Field, design: Design
+) -> pd.DataFrame:
+    """Cross-validate the same sites, copies included, in random folds and in folds of genes."""
+    measures = Measures()
+    for pool in sets:
+        pool = scorable(pool, field.window_of("sae", pool.site))
+        for draw in range(design.draws):
+            rng = design.generator(draw, "genes", pool.site)
+            sites = draw_false(pool, round(pool.labels.sum() * ratio), rng)
+            for name, groups in (("random", None), ("genes", sites.genes)):
+                folds = assign_folds(sites.labels, design.folds, rng, groups)
+                scores = field.cross_validated(sites, folds)
+                measures.add(sites.labels, scores, draw, site=pool.site, folds=name)
+    return measures.tables()["areas"]

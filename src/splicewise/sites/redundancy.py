@@ -1,0 +1,42 @@
+"""Identical and similar windows."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splicewise.formats.dna import Bases
+from splicewise.sites.fitting.counts import word_numbers
+
+
+def unique_rows(windows: Bases, labels: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """The first copy of each window, in order; a window seen in both classes counts as true.
+
+    Windows have at most 31 bases and no N.
+
+    >>> unique_rows(np.array([[0], [0], [1], [1]]), np.array([0, 1, 0, 0], bool)).tolist()
+    [1, 2]
+    """
+    true_first = np.argsort(~labels, kind="stable")
+    _, first = np.unique(word_numbers(windows)[true_first], return_index=True)
+    return np.sort(true_first[first])
+
+
+def match_counts(first: Bases, second: Bases | None = None) -> NDArray[np.int64]:
+    """How many ordered pairs of windows agree at 0, 1, ... all positions.
+
+    Without `second`, each window of `first` is paired with all the others.
+
+    >>> match_counts(np.array([[0, 1], [0, 2], [3, 3]])).tolist()
+    [4, 2, 0]
+    """
+    length = first.shape[1]
+    ours, theirs = (
+        np.eye(4, dtype=np.float32)[windows].reshape(len(windows), -1)
+        for windows in (first, first if second is None else second)
+    )
+    counts = np.zeros(length + 1, dtype=np.int64)
+    for start in range(0, len(ours), 256):
+        matches = ours[start : start + 256] @ theirs.T
+        counts += np.bincount(matches.astype(np.intp).ravel(), minlength=length + 1)
+    if second is None:
+        counts[length] -= len(first)
+    return counts
