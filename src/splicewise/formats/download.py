@@ -1,18 +1,21 @@
 """Fetching a listed source, from its address or a mirror folder, and checking its content."""
 
+import atexit
 import hashlib
 import json
 import os
-import re
 import shutil
 import sys
-import zipfile
+import tempfile
 from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 
+import platformdirs
+
 from splicewise.errors import DataError
-from splicewise.formats.files import DAMAGED, PathLike, atomic_path, open_input, open_output
+from splicewise.formats.archives import read_members
+from splicewise.formats.files import PathLike, atomic_path, open_input, open_output
 from splicewise.formats.sources import (
     Receipt,
     Source,
@@ -24,6 +27,24 @@ from splicewise.formats.sources import (
 )
 
 BLOCK = 1 << 20
+
+
+def cache_folder() -> Path:
+    """Where commands keep downloads: SPLICEWISE_CACHE, or else the user's cache folder.
+
+    A user who has none gets a folder that lasts as long as the process.
+    """
+    if chosen := os.environ.get("SPLICEWISE_CACHE"):
+        return Path(chosen).expanduser()
+    try:
+        folder = platformdirs.user_cache_path("splicewise", ensure_exists=True)
+        if folder.is_absolute() and os.access(folder, os.W_OK):
+            return folder
+    except (OSError, RuntimeError):
+        pass
+    folder = Path(tempfile.mkdtemp(prefix="splicewise-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
 
 
 def fetch_source(name: str, folder: PathLike, mirror: PathLike | None = None) -> Path:
@@ -106,21 +127,15 @@ def content_problem(source: Source, path: Path) -> str | None:
         if source.bases:
             found = _sequence_digest(path, source.bases)
         elif source.members:
-            found = _members_digest(path, source.members)
+            found = hashlib.sha256(
+                b"".join(read_members(path, source.members).values())
+            ).hexdigest()
         else:
             found = file_digest(path)
-    except (DataError, zipfile.BadZipFile, *DAMAGED):
+    except DataError:
         return "is damaged or cut short"
     digest = source.md5 or source.sha256
     return None if found == digest else f"has the digest {found}, not {digest}"
-
-
-def _members_digest(path: Path, pattern: str) -> str:
-    digest = hashlib.sha256()
-    with zipfile.ZipFile(path) as archive:
-        for name in sorted(filter(re.compile(pattern).search, archive.namelist())):
-            digest.update(archive.read(name))
-    return digest.hexdigest()
 
 
 def _sequence_digest(path: Path, bases: int) -> str:

@@ -29,6 +29,11 @@ class Source:
     starts_with: str | None = None
     paged: bool = False
 
+    @property
+    def identity(self) -> str:
+        """What fixes the content: its digest or, for live data, its address."""
+        return self.sha256 or self.md5 or self.url
+
 
 @dataclass(frozen=True)
 class Receipt:

@@ -1,0 +1,28 @@
+"""What a run is expected to cost, said before it starts."""
+
+import shutil
+
+# CPU minutes and megabytes, downloads included, from nothing and with the default settings.
+FULL_COSTS = {
+    "donors": (3, 50),
+    "boundaries": (3, 50),
+    "factors": (200, 1500),
+    "genome": (60, 500),
+    "variants": (2, 20),
+}
+DEMO_COST = (2, 50)  # of each study
+ENVIRONMENT_GB = 1.5
+
+
+def describe_run(studies: list[str], demo: bool) -> str:
+    """The time and disk that these unfinished studies should need."""
+    if not studies:
+        return "No study has to run."
+    costs = {study: DEMO_COST if demo else FULL_COSTS[study] for study in studies}
+    minutes, megabytes = map(sum, zip(*costs.values(), strict=True))
+    shares = ", ".join(f"{study} {cost[0]}" for study, cost in costs.items())
+    return (
+        f"From a fresh start with default settings, expect about {minutes} CPU minutes ({shares}), "
+        f"shared among the cores, and {megabytes / 1000:.1f} GB of disk, with {ENVIRONMENT_GB} GB "
+        f"more for each conda environment. {shutil.disk_usage('.').free / 1e9:.1f} GB is free."
+    )
