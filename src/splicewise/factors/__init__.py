@@ -1,0 +1,1 @@
+"""Which proteins are splicing factors: homology, PSSMs, features and classifiers."""

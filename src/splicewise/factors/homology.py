@@ -1,0 +1,74 @@
+"""One MMseqs2 search, which serves clustering, the leak audit and the PSI-BLAST prefilter."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from splicewise.factors.programs import Cost, program_version, run_program, write_numbered
+from splicewise.factors.store import Arrays, Store, digest
+
+MAX_CANDIDATES = 300
+# Candidates come best first, so a run of failures means that the homologues are used up.
+ALIGN_OPTIONS = ("-a", "-e", 0.001, "--max-rejected", 10)
+
+
+@dataclass(frozen=True)
+class Hits:
+    """Significant alignments, and the looser k-mer matches that they were chosen from.
+
+    Queries and targets are positions in the lists that were searched.
+    """
+
+    query: np.ndarray
+    target: np.ndarray
+    identical: np.ndarray
+    bits: np.ndarray
+    candidate_query: np.ndarray
+    candidate_target: np.ndarray
+
+
+def search(
+    queries: Sequence[str],
+    targets: Sequence[str],
+    store: Store,
+    sensitivity: float = 5.7,
+    threads: int = 1,
+) -> Hits:
+    """Search every query against every target."""
+    options = ("-s", sensitivity, "--max-seqs", MAX_CANDIDATES)
+
+    def compute(cost: Cost) -> Arrays:
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+
+            def mmseqs(*arguments: object) -> None:
+                run_program("mmseqs", *arguments, cost=cost, folder=folder)
+
+            for database, sequences in (("q", queries), ("t", targets)):
+                write_numbered(folder / f"{database}.fa", sequences)
+                mmseqs("createdb", f"{database}.fa", database, "--dbtype", 1, "--shuffle", 0)
+            parallel = ("--threads", threads)
+            mmseqs("prefilter", "q", "t", "loose", *options, *parallel)
+            mmseqs("createtsv", "q", "t", "loose", "loose.tsv", *parallel)
+            mmseqs("align", "q", "t", "loose", "hits", *ALIGN_OPTIONS, *parallel)
+            columns = ("--format-output", "query,target,nident,bits")
+            mmseqs("convertalis", "q", "t", "hits", "hits.tsv", *columns, *parallel)
+            hits = _read_pairs(folder / "hits.tsv", ["query", "target", "identical", "bits"])
+            return hits | _read_pairs(folder / "loose.tsv", ["candidate_query", "candidate_target"])
+
+    key = (digest(queries), digest(targets), program_version("mmseqs"), *options, *ALIGN_OPTIONS)
+    return Hits(**store.get("homology", key, compute))
+
+
+def _read_pairs(path: Path, names: list[str]) -> Arrays:
+    """The leading columns as numbers, in an order that does not depend on the threads."""
+    if not path.stat().st_size:
+        return {name: np.empty(0, np.int32) for name in names}
+    table = pl.read_csv(path, separator="\t", has_header=False, infer_schema=False)
+    table = table.select(pl.nth(range(len(names))).str.strip_prefix("s").cast(pl.Float64))
+    table = table.cast(pl.Int32).sort(table.columns[0], maintain_order=True)
+    return {name: column.to_numpy() for name, column in zip(names, table, strict=True)}
