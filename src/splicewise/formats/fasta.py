@@ -53,6 +53,27 @@ class Batch:
         text, bounds = self.names.tobytes(), self.name_bounds.tolist()
         return [text[start:end].decode(errors="replace") for start, end in pairwise(bounds)]
 
+    def tail(self, start: int) -> "Batch":
+        """The batch from `bases[start]` on."""
+        first = max(int(np.searchsorted(self.starts, start, "right")) - 1, 0)
+        bounds = self.name_bounds[first:]
+        return Batch(
+            self.bases[start:],
+            self.starts[first:] - start,
+            self.names[bounds[0] :],
+            bounds - bounds[0],
+        )
+
+    def followed_by(self, other: "Batch") -> "Batch":
+        """This batch and the next as one. The next begins with this one's last record."""
+        names = self.names[: self.name_bounds[-2]]
+        return Batch(
+            np.concatenate([self.bases, other.bases]),
+            np.concatenate([self.starts[:-1], other.starts + len(self.bases)]),
+            np.concatenate([names, other.names]),
+            np.concatenate([self.name_bounds[:-2], other.name_bounds + len(names)]),
+        )
+
 
 def source_name(source: Sequences) -> str:
     """How messages refer to sequences."""

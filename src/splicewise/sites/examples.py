@@ -46,6 +46,10 @@ class Examples:
         """How many of the sorted junctions each record holds."""
         return np.diff(np.searchsorted(junctions, self.starts), append=len(junctions))
 
+    def within(self, records: NDArray[np.bool_], junctions: Junctions) -> NDArray[np.bool_]:
+        """Which of the sorted junctions lie in the marked records."""
+        return np.repeat(records, self.count(junctions))
+
     def subset(self, keep: NDArray[np.bool_]) -> Self:
         """The records for which `keep` is true."""
         sizes = self.lengths + 1
@@ -85,19 +89,22 @@ class Examples:
         )
 
     def split(self, share: float, seed: int) -> tuple[Self, Self]:
-        """Training and held-out examples, which have no group in common.
+        """Training examples, and about `share` of the true sites held out, in whole groups."""
+        held = self._shuffled(np.random.default_rng(seed)) < share
+        return self.subset(~held), self.subset(held)
 
-        About `share` of the true sites of whole genes are held out, and that share of the
-        groups without any.
-        """
+    def folds(self, count: int, rng: np.random.Generator) -> NDArray[np.intp]:
+        """A fold for each record, with whole groups in each."""
+        return (self._shuffled(rng) * count).astype(np.intp)
+
+    def _shuffled(self, rng: np.random.Generator) -> NDArray[np.float64]:
+        """A place from 0 to 1 for each record's group, with the genes' sites evenly spread."""
         _, group_of = np.unique(self.groups, return_inverse=True)
         sites = np.bincount(group_of, self.complete * self.count(self.true["donor"]))
-        rng = np.random.default_rng(seed)
         order = rng.permutation(len(sites))
-        held = np.empty(len(sites), bool)
-        held[order] = np.cumsum(sites[order]) - sites[order] / 2 < share * sites.sum()
-        held = np.where(sites > 0, held, rng.random(len(sites)) < share)[group_of]
-        return self.subset(~held), self.subset(held)
+        places = np.empty(len(sites))
+        places[order] = (np.cumsum(sites[order]) - sites[order] / 2) / max(sites.sum(), 1)
+        return np.where(sites > 0, places, rng.random(len(sites)))[group_of]
 
     def save(self, path: PathLike) -> None:
         """Write a working file for a later step. Compressing would cost more than making it."""

@@ -10,10 +10,14 @@ from splicewise.formats.files import PathLike
 from splicewise.formats.genie import read_genie
 from splicewise.formats.genome import Genome
 from splicewise.formats.hs3d import FLANK, read_hs3d
+from splicewise.sites.calibration import calibrate
 from splicewise.sites.examples import Examples, from_gene, from_genome, from_windows
 from splicewise.sites.genes import on_genome, read_site_table
 from splicewise.sites.kinds import SITES
+from splicewise.sites.maxentscan import maxentscan_scorers, save_calibration
+from splicewise.sites.models import SiteModel
 from splicewise.sites.overlap import link_groups, without_duplicates, without_test_sites
+from splicewise.sites.training import train_model
 
 Files = Mapping[str, PathLike]
 
@@ -35,6 +39,28 @@ def human_examples(files: Files, site_table: PathLike) -> Examples:
     merged = without_duplicates(link_groups(Examples.join(parts)))
     chr20 = Genome(files["chr20"])
     return without_test_sites(merged, map(chr20.fetch, chr20.lengths))
+
+
+def train_shipped(examples: Examples, method: str, files: Files, seed: int) -> SiteModel:
+    """The short models never see HS3D's sites, so that HS3D can test them."""
+    if method != "context":
+        hs3d = hs3d_examples(files)
+        real = sum(hs3d.count(hs3d.true[site]) for site in SITES)
+        examples = examples.subset(examples.sources != "HS3D")
+        examples = without_test_sites(examples, [hs3d.subset(np.asarray(real > 0)).bases])
+    return train_model(examples, method, seed)
+
+
+def calibrate_maxentscan(examples: Examples, archive: PathLike, path: PathLike) -> None:
+    """Write the file that gives MaxEntScan's scores a probability and a cut-off."""
+    genes = examples.subset(examples.complete)
+    calibration = {
+        site: calibrate(
+            *(scorer.score_at(genes.bases, at[site]) for at in (genes.true, genes.false))
+        )
+        for site, scorer in maxentscan_scorers(archive).items()
+    }
+    save_calibration(path, calibration, "genes of " + " and ".join(np.unique(genes.sources)))
 
 
 def table_examples(fasta: PathLike, site_table: PathLike, source: str) -> Examples:
