@@ -1,4 +1,4 @@
-"""Reproduce three papers on splicing, and test Splicewise's own models. See docs/workflow.md."""
+# Reproduce three papers on splicing, and test Splicewise's own models. See docs/workflow.md.
 
 from snakemake.utils import min_version
 

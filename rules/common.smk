@@ -1,4 +1,4 @@
-"""The checked configuration, and the paths and helpers that all rules share."""
+# The checked configuration, and the paths and helpers that all rules share.
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""Downloads. They run where Snakemake does, because cluster nodes often have no network."""
+# Downloads. They run where Snakemake does, because cluster nodes often have no network.
 
 import re
 

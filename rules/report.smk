@@ -1,4 +1,4 @@
-"""The report, a target for each study, and what is said before and after a run."""
+# The report, a target for each study, and what is said before and after a run.
 
 from importlib.metadata import version
 

@@ -150,8 +150,9 @@ def find_problems(config: Settings, schema: Settings) -> Iterator[str]:
     """A line for each fault, naming its key.
 
     >>> schema = {"properties": {"identity": {"maximum": 1}}, "additionalProperties": False}
-    >>> sorted(find_problems({"identity": 30, "identiy": 0.3}, schema))
-    ['identity: 30 is greater than the maximum of 1', 'identiy: unknown key; did you mean identity?']
+    >>> print(*sorted(find_problems({"identity": 30, "identiy": 0.3}, schema)), sep="\\n")
+    identity: 30 is greater than the maximum of 1
+    identiy: unknown key; did you mean identity?
     """
     for error in Validator(schema).iter_errors(config):
         yield from _describe(best_match([error]))

@@ -1,0 +1,43 @@
+CORES ?= all
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.venv/tools/bin
+
+WORKFLOW_PROGRAMS := psiblast cd-hit mmseqs
+TEST_PROGRAMS := bedtools bcftools bgzip chromium
+
+.PHONY: help setup demo test lint format lock
+
+help: ## list the targets
+	@sed -n 's/^\([a-z]*\):.*## /make \1	/p' Makefile | expand -t 14
+
+setup: .venv/installed ## fill .venv with the pinned versions, and install missing programs
+	@scripts/setup/programs.sh $(WORKFLOW_PROGRAMS)
+
+demo: setup ## run the whole workflow on bundled data, writing results/report.html
+	$(BIN)/snakemake --cores $(CORES) --quiet rules --configfile config/bundled.yaml
+
+test: setup ## run the tests; TESTS passes paths and options to pytest
+	@scripts/setup/programs.sh $(TEST_PROGRAMS)
+	$(BIN)/pytest $(TESTS)
+
+lint: .venv/installed ## check style and types
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/snakefmt --check Snakefile rules
+	$(BIN)/mypy
+
+format: .venv/installed ## format the Python and Snakemake files
+	$(BIN)/ruff format .
+	$(BIN)/snakefmt Snakefile rules
+
+lock: ## pin the ranges in pyproject.toml again; LOCK=--upgrade takes the newest versions
+	$(BIN)/python scripts/setup/pin.py $(LOCK)
+
+$(BIN)/pip:
+	@scripts/setup/venv.sh
+
+.venv/installed: requirements.lock pyproject.toml | $(BIN)/pip
+	@echo "Installing into .venv: splicewise and the packages in requirements.lock"
+	@$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.lock
+	@$(BIN)/python -m pip install --quiet --no-deps --editable .
+	@touch $@
