@@ -1,5 +1,6 @@
 """What every annotation format is read into."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Literal
 
@@ -26,6 +27,11 @@ class Intervals:
 
     def __getitem__(self, rows: NDArray | slice) -> "Intervals":
         return Intervals(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @classmethod
+    def join(cls, parts: Sequence["Intervals"]) -> "Intervals":
+        columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
+        return cls(*map(np.concatenate, columns))
 
     @classmethod
     def from_frame(cls, frame: pl.DataFrame) -> "Intervals":

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import dataclass
+from io import BytesIO, TextIOWrapper
 from os import PathLike
+from pathlib import Path
 from typing import TextIO
 
 import polars as pl
@@ -10,12 +13,26 @@ import polars as pl
 from splicewise.errors import DataError
 from splicewise.formats.files import display_name, open_text
 
-Source = str | PathLike[str] | TextIO
-"""A path (`-` is standard input), or text in memory such as an `io.StringIO`."""
+Source = str | PathLike[str] | bytes | TextIO
+"""A path (`-` is standard input), a file's content, or open text such as an `io.StringIO`."""
 
 BLOCK_SIZE = 1 << 23
 LARGEST_POSITION = 1 << 36  # far beyond the longest known chromosome
 TEXT = pl.col("text")
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A path that stands in for a pipe, and goes by the pipe's name in messages."""
+
+    path: Path
+    name: str
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 def source_name(source: Source) -> str:
@@ -26,6 +43,8 @@ def source_name(source: Source) -> str:
 
 def read_blocks(source: Source) -> Iterator[pl.DataFrame]:
     """Yield frames of `line` (from 1) and `text`, which together hold every line."""
+    if isinstance(source, bytes):
+        source = TextIOWrapper(BytesIO(source), "utf-8-sig", errors="replace")
     opened = open_text(source) if isinstance(source, str | PathLike) else nullcontext(source)
     with opened as stream:
         line = 1

@@ -1,0 +1,26 @@
+"""Options that `check` and `exons` share."""
+
+from typing import Annotated
+
+import typer
+
+Fasta = Annotated[
+    str, typer.Argument(metavar="FASTA", help="DNA, plain or compressed; - is standard input.")
+]
+Model = Annotated[
+    str,
+    typer.Option(
+        "--model",
+        "-m",
+        metavar="NAME|FILE",
+        help="What judges a boundary: context, published (the rules of Thanaraj and Robinson), "
+        "tree (rules learned anew), a short-window model such as maxent, or a model file.",
+    ),
+]
+Keep = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SHARE",
+        help="The share of real sites to accept; 0.95 unless given. Not for published or tree.",
+    ),
+]

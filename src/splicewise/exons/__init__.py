@@ -1,0 +1,1 @@
+"""Exon boundaries: decision trees that tell real sites from false ones nearby, and a finder."""

@@ -1,0 +1,146 @@
+"""The splice sites that a file's features claim, placed on a genome."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splicewise.errors import DataError
+from splicewise.exons import packing
+from splicewise.formats.annotation import Annotation, Intervals
+from splicewise.formats.contigs import match_contigs
+from splicewise.formats.dna import A, Bases, C, G, N, T, reverse_complement
+from splicewise.formats.genome import Genome
+from splicewise.sites.kinds import Junctions, Window, cut_windows
+
+_LONGEST_GAP = 10_000  # reading through a shorter gap costs less than another fetch
+CONTIG_SHIFT = 37  # a contig and a junction share one sortable integer
+
+
+def motif_code(first: int | NDArray, second: int | NDArray) -> int | NDArray:
+    """A dinucleotide as one number, with N as a fifth base."""
+    return first * (N + 1) + second
+
+
+GT, GC, AG, AT, AC, NN = (motif_code(*p) for p in ((G, T), (G, C), (A, G), (A, T), (A, C), (N, N)))
+MOTIFS = [first + second for first in "ACGTN" for second in "ACGTN"]
+
+
+@dataclass(frozen=True)
+class Boundaries:
+    """Both ends of some intervals: rows `2 * i` and `2 * i + 1` are the ends of interval `i`."""
+
+    contigs: list[str | None]  # the genome's name for each contig, if it has it
+    contig: NDArray[np.int64]
+    junction: Junctions
+    strand: NDArray[np.int8]
+    opens: NDArray[np.bool_]  # an intron lies to the right
+    feature: NDArray[np.int64]
+
+    @property
+    def acceptor(self) -> NDArray[np.bool_]:
+        return self.opens == (self.strand < 0)
+
+    @property
+    def placed(self) -> NDArray[np.bool_]:
+        return np.array([name is not None for name in self.contigs], bool)[self.contig]
+
+    @property
+    def of_intron(self) -> NDArray[np.bool_]:
+        return np.repeat(self.opens[::2], 2)
+
+    @classmethod
+    def of(
+        cls, contigs: list[str | None], intervals: Intervals, is_intron: NDArray[np.bool_]
+    ) -> "Boundaries":
+        return cls(
+            contigs,
+            contig=np.repeat(intervals.contig, 2),
+            junction=np.column_stack([intervals.start, intervals.end]).ravel(),
+            strand=np.repeat(intervals.strand, 2),
+            opens=np.column_stack([is_intron, ~is_intron]).ravel(),
+            feature=np.repeat(intervals.transcript, 2),
+        )
+
+
+def place_features(features: Annotation, genome: Genome) -> Boundaries:
+    """The ends of introns and of lone exons. A transcript's outer ends are no splice sites."""
+    contigs = genome_names(features, genome)
+    lone = features.exons[features.lone[features.exons.transcript]]
+    spliced = Intervals.join([features.introns, lone])
+    order = np.argsort(spliced.transcript, kind="stable")
+    boundaries = Boundaries.of(contigs, spliced[order], order < len(features.introns))
+    return _infer_strands(boundaries, genome)
+
+
+def genome_names(features: Annotation, genome: Genome) -> list[str | None]:
+    """The genome's name for each contig of the features, which must lie within their contigs."""
+    if features.format == "mzef":
+        if len(genome.lengths) != 1:
+            raise DataError(
+                f"{features.source} is MZEF's output, which names no sequence, but {genome.name} "
+                f"has {len(genome.lengths):,}; give the one sequence that MZEF read"
+            )
+        contigs: list[str | None] = [*genome.lengths]
+    else:
+        matches = match_contigs(features.contigs, genome.lengths, features.source, genome.name)
+        contigs = [matches.get(name) for name in features.contigs]
+    lengths = np.array([np.inf if name is None else genome.lengths[name] for name in contigs])
+    for intervals in (features.exons, features.introns):
+        beyond = intervals[intervals.end > lengths[intervals.contig]]
+        if len(beyond):
+            row = beyond.line.argmin()
+            raise DataError(
+                f"{features.source}, line {beyond.line[row]}: the feature reaches "
+                f"{beyond.end[row]:,}, but {contigs[beyond.contig[row]]} has "
+                f"{lengths[beyond.contig[row]]:,.0f} bases in {genome.name}; "
+                "use files of the same assembly"
+            )
+    return contigs
+
+
+def gather(
+    boundaries: Boundaries, chosen: NDArray[np.bool_], genome: Genome, margin: int
+) -> Iterator[tuple[Bases, NDArray[np.intp], Junctions]]:
+    """Yield packed forward-strand sequence, the rows that lie in it, and their junctions there."""
+    rows = np.flatnonzero(chosen)
+    keys = (boundaries.contig[rows] << CONTIG_SHIFT) + boundaries.junction[rows]
+    order = np.argsort(keys)
+    rows, keys = rows[order], keys[order]
+    opens = np.ones(len(rows), bool)
+    opens[1:] = (np.diff(keys) > _LONGEST_GAP) | (np.diff(keys // packing.PACK_SIZE) > 0)
+    edges, junctions = np.append(np.flatnonzero(opens), len(rows)), boundaries.junction[rows]
+    contigs = np.array(boundaries.contigs, object)[boundaries.contig[rows[opens]]].tolist()
+    starts, ends = junctions[opens], junctions[edges[1:] - 1]
+    for bases, regions, shifts in packing.pack_regions(genome, contigs, starts, ends, margin):
+        own = edges[regions.start : regions.stop + 1]
+        inside = slice(own[0], own[-1])
+        yield bases, rows[inside], junctions[inside] + np.repeat(shifts, np.diff(own))
+
+
+def read_motifs(bases: Bases, junctions: Junctions, opens: NDArray, minus: NDArray) -> NDArray:
+    """The code of the intron's two bases at each junction, read on the given strand."""
+    around = cut_windows(bases, junctions, Window(2, 2))
+    pair = np.where(opens[:, None], around[:, 2:], around[:, :2])
+    pair = np.where(minus[:, None], reverse_complement(pair), pair)
+    return np.asarray(motif_code(pair[:, 0], pair[:, 1]))
+
+
+def is_canonical(motif: NDArray, acceptor: NDArray | bool, with_gc: bool = True) -> NDArray:
+    return np.where(acceptor, motif == AG, (motif == GT) | (with_gc & (motif == GC)))
+
+
+def _infer_strands(boundaries: Boundaries, genome: Genome) -> Boundaries:
+    """Give each feature without a strand the one on which more of its ends have their motif."""
+    unknown = (boundaries.strand == 0) & boundaries.placed
+    votes = np.zeros(len(unknown))
+    for bases, rows, junctions in gather(boundaries, unknown, genome, margin=2):
+        opens = boundaries.opens[rows]
+        for strand in (1, -1):
+            minus = np.full(len(rows), strand < 0)
+            motif = read_motifs(bases, junctions, opens, minus)
+            # GC turns up by chance as often as GT, and is a hundred times rarer at donors.
+            votes[rows] += strand * is_canonical(motif, opens == minus) / (1 + (motif == GC))
+    inferred = np.sign(np.bincount(boundaries.feature, votes))[boundaries.feature].astype(np.int8)
+    return replace(boundaries, strand=np.where(unknown, inferred, boundaries.strand))

@@ -1,0 +1,199 @@
+import re
+from io import StringIO
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from splicewise.errors import DataError, UsageError
+from splicewise.exons import packing
+from splicewise.exons.check import check_boundaries
+from splicewise.exons.rules import published_rules, save_rules
+from splicewise.formats.dna import decode, encode, reverse_complement
+from splicewise.sites.models import load_model
+
+MODELS = ["published", "tree", "maxent", "context"]
+SITE_COLUMNS = ["junction", "strand", "site", "score", "verdict", "rule", "alternative"]
+
+
+def other_strand(dna):
+    return decode(reverse_complement(encode(dna)))
+
+
+def bed6(spans, strand="+", contig="g"):
+    return "".join(f"{contig}\t{a}\t{b}\te{a}\t0\t{strand}\n" for a, b in spans).encode()
+
+
+def star(introns, strand=1):
+    return "".join(f"g\t{a + 1}\t{b}\t{strand}\t1\t0\t9\t0\t30\n" for a, b in introns).encode()
+
+
+def gtf(spans, name="t"):
+    attributes = f'gene_id "G"; transcript_id "{name}";'
+    return "".join(f"g\tx\texon\t{a + 1}\t{b}\t.\t+\t.\t{attributes}\n" for a, b in spans).encode()
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_most_annotated_boundaries_are_real(excerpt, model):
+    table = check_boundaries(*excerpt, model)
+    assert len(table) == 2 * len(excerpt[1].introns)
+    assert (table.verdict == "real").groupby([table.site, table.strand]).mean().min() > 0.85
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_shifted_boundary_is_false_and_the_real_site_is_named(gene, model):
+    dna, exons = gene
+    table = check_boundaries({"g": dna}, bed6((a - 1, b + 1) for a, b in exons[1:-1]), model)
+    assert set(table.verdict) == {"false"}
+    assert (table.alternative == np.ravel(exons[1:-1])).mean() > 0.75
+
+
+def test_transcripts_junctions_and_exons_give_the_same_verdicts(gene):
+    dna, exons = gene
+    introns = [(left[1], right[0]) for left, right in pairwise(exons)]
+    mzef = "".join(f"{a + 1} - {b} 0.9\n" for a, b in exons[1:-1]).encode()
+    transcript, *others = (
+        check_boundaries({"chrg": dna}, features, "published")[SITE_COLUMNS]
+        for features in (gtf(exons), star(introns), star(introns, 0), bed6(exons[1:-1]), mzef)
+    )
+    assert transcript.junction.tolist() == np.ravel(exons)[1:-1].tolist()  # no outer ends
+    inner = transcript[1:-1].reset_index(drop=True)
+    for table, expected in zip(others, (transcript, transcript, inner, inner), strict=True):
+        pd.testing.assert_frame_equal(table, expected)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("strand", "-.")
+def test_the_reverse_complement_mirrors_the_result(gene, model, strand):
+    dna, exons = gene
+    mirrored = [(len(dna) - b, len(dna) - a) for a, b in exons[-2:0:-1]]
+    forward = check_boundaries({"g": dna}, bed6(exons[1:-1]), model)
+    reverse = check_boundaries({"g": other_strand(dna).lower()}, bed6(mirrored, strand), model)
+    assert set(reverse.strand) == {"-"}
+    reverse = reverse[::-1].reset_index(drop=True).assign(strand="+")
+    reverse[["junction", "alternative"]] = len(dna) - reverse[["junction", "alternative"]]
+    pd.testing.assert_frame_equal(reverse[SITE_COLUMNS], forward[SITE_COLUMNS], check_dtype=False)
+
+
+@given(st.data())
+def test_scores_and_alternatives_equal_a_plain_search(data):
+    rng = np.random.default_rng(data.draw(st.integers(0, 999)))
+    dna = "".join(rng.choice(list("ACGTN"), 260, p=[0.248] * 4 + [0.008]))
+    spans = [sorted(rng.choice(261, 2, replace=False)) for _ in range(6)]
+    model = load_model("wmm")
+    # The record in front would lend its bases to a window that ran off the start.
+    table = check_boundaries(
+        {"f": "AGGT" * 20, "g": dna}, bed6([(9, 70)], contig="f") + bed6(spans), model
+    )
+    for row in table[2:].itertuples():
+        pattern = "(?=G[TC])" if row.site == "donor" else "(?<=AG)"
+        near = [
+            m.start() for m in re.finditer(pattern, dna) if 0 < abs(m.start() - row.junction) <= 50
+        ]
+        own, *scores = model.score_at(row.site, encode(dna), [row.junction, *near])
+        if row.rule != "AT-AC":
+            assert row.score == pytest.approx(own, nan_ok=True)
+            assert (row.verdict == "undecided") == np.isnan(own)
+        if np.isnan(scores).all():
+            assert row.alternative is pd.NA
+        else:
+            assert row.alternative_score == np.nanmax(scores) == scores[near.index(row.alternative)]
+
+
+@pytest.mark.parametrize("model", ["published", "context"])
+def test_result_does_not_depend_on_pack_size_or_threads(excerpt, monkeypatch, model):
+    expected = check_boundaries(*excerpt, model)
+    monkeypatch.setattr(packing, "PACK_SIZE", 30_000)
+    pd.testing.assert_frame_equal(check_boundaries(*excerpt, model, threads=2), expected)
+
+
+@pytest.mark.parametrize("model", ["published", "maxent"])
+@pytest.mark.parametrize(
+    ("ends", "rules"),
+    [("ATAC", ["AT-AC", "AT-AC"]), ("ATAG", ["motif", None]), ("GNAG", ["unscorable", None])],
+)
+def test_other_motifs_are_labelled(model, ends, rules):
+    dna = (
+        f"CTGACCAAGCAG{ends[:2]}AAGTATCCTGACTAACTTTTCTTTCTCTTTCC{ends[2:]}GTGAAGAAGCTGAAGGACGAGAAG"
+    )
+    table = check_boundaries({"g": dna}, star([(12, 48)]), model)
+    verdicts = {"AT-AC": "undecided", "motif": "false", "unscorable": "undecided", None: "real"}
+    assert table.motif.tolist() == [ends[:2], ends[2:]]
+    assert table.verdict.tolist() == [verdicts[rule] for rule in rules]
+    assert table.rule[0] == rules[0]
+    assert (table.score.isna() == (table.verdict == "undecided")).all()
+
+
+def test_a_gc_donor_is_judged_on_its_merits():
+    dna = {"g": "C" * 30 + "AAG" + "GCAAGT" + "C" * 30 + "GCCTCC" + "C" * 30}
+    table = check_boundaries(dna, bed6([(2, 33), (2, 69)]), "published")
+    assert table[table.site == "donor"].verdict.tolist() == ["real", "false"]
+
+
+def test_features_that_cannot_be_placed_are_undecided():
+    table = check_boundaries({"g": "C" * 99}, b"g 30 60\nabsent 30 60 x 0 +\n", "published")
+    assert table.rule.tolist() == ["no-strand"] * 2 + ["no-contig"] * 2
+    assert set(table.verdict) == {"undecided"}
+
+
+def test_keep_moves_the_cut_off(excerpt):
+    strict = check_boundaries(*excerpt, "maxent", keep=0.5)
+    assert (strict.verdict == "real").mean() == pytest.approx(0.5, abs=0.07)
+
+
+@pytest.mark.parametrize(
+    ("features", "options", "error", "message"),
+    [
+        (b"g 1 9\ng 1 999\n", {}, DataError, "line 2: the feature reaches 999, but g has 50 bases"),
+        (b"other 1 9\n", {}, DataError, "such as other.*such as g, h"),
+        (b"10 - 30 0.9\n", {}, DataError, "names no sequence"),
+        (b"g 1 9\n", {"model": "nope"}, UsageError, "published, tree, context"),
+        (b"g 1 9\n", {"keep": 0.9}, UsageError, "fixed verdicts"),
+        (b"g 1 9\n", {"model": "maxent", "keep": 95}, UsageError, "such as 0.95"),
+    ],
+)
+def test_bad_input(features, options, error, message):
+    with pytest.raises(error, match=message):
+        check_boundaries({"g": "A" * 50, "h": "A"}, features, **{"model": "published"} | options)
+
+
+@pytest.fixture
+def fasta(gene, tmp_path):
+    path = tmp_path / "gene.fa"
+    path.write_text(f">g a gene\n{gene[0]}\n")
+    return path
+
+
+def test_command_prints_the_table_of_the_function(run, fasta, gene, tmp_path):
+    save_rules(tmp_path / "rules.npz", published_rules(), {})
+    result = run("check", fasta, "-", "--model", tmp_path / "rules.npz", stdin=gtf(gene[1]))
+    printed = pd.read_table(StringIO(result.out))
+    table = check_boundaries(fasta, gtf(gene[1]), "published")
+    assert list(printed)[:6] == ["contig", "junction", "strand", "site", "score", "verdict"]
+    pd.testing.assert_frame_equal(printed, table, check_dtype=False, atol=0.0051)
+    assert f"{len(table)} boundaries: " in result.err
+
+
+def test_command_filters_a_pipe_and_names_it_in_errors(run, fasta, gene):
+    good, bad = gtf(gene[1]), gtf([(a, b + 1) for a, b in gene[1]], "shifted")
+    options = "--model", "maxent", "--keep", 1, "--filtered", "-"
+    assert run("check", fasta, "-", *options, stdin=bad + good).out == good.decode()
+    assert "standard input, line 2" in run("check", fasta, "-", *options, stdin="g 1 9\ng x").err
+
+
+def test_a_transcript_of_one_exon_has_no_boundary(run, fasta):
+    result = run("check", fasta, "-", "--model", "published", stdin=gtf([(100, 200)]))
+    assert (result.status, result.out.count("\n")) == (0, 1)
+    assert "no splice sites" in result.err
+
+
+def test_a_failed_run_leaves_both_outputs_untouched(run, fasta, tmp_path):
+    outputs = [tmp_path / "table.tsv", tmp_path / "kept.bed"]
+    for path in outputs:
+        path.write_text("earlier")
+    options = "-m", "published", "-o", outputs[0], "--filtered", outputs[1]
+    assert run("check", fasta, "-", *options, stdin="g 9 1").status == 1
+    assert [path.read_text() for path in outputs] == ["earlier"] * 2
