@@ -2,10 +2,10 @@
 
 import gzip
 import sys
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from time import monotonic, sleep
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -36,7 +36,7 @@ class Transfer:
         console = Console(stderr=True)
         self.progress = Progress(console=console, transient=True, disable=not console.is_terminal)
         self.bar = self.progress.add_task(label, total=None)
-        self.last_logged = time.monotonic()
+        self.last_logged = monotonic()
 
     def file(self, url: str, target: Path) -> None:
         """Save one file as the server holds it."""
@@ -108,12 +108,12 @@ class Transfer:
             pause = int(asked_pause) if asked_pause.isdigit() else PAUSES[retries]
             pause = min(pause, LONGEST_PAUSE)
             print(f"{self.label}: {problem}; trying again in {pause} s", file=sys.stderr)
-            time.sleep(pause)
+            sleep(pause)
             retries += 1
 
     def _show(self, done: int, total: int | None, words: str) -> None:
         self.progress.update(self.bar, completed=done, total=total)
-        due = time.monotonic() - self.last_logged > SECONDS_BETWEEN_LOG_LINES
+        due = monotonic() - self.last_logged > SECONDS_BETWEEN_LOG_LINES
         if self.progress.disable and due:
             print(f"{self.label}: {words}", file=sys.stderr)
-            self.last_logged = time.monotonic()
+            self.last_logged = monotonic()
