@@ -1,0 +1,123 @@
+"""Compares a sequence with an edited copy of it: every site that is lost or gained."""
+
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from splicewise.errors import DataError, UsageError
+from splicewise.formats.dna import BREAK, Bases, encode, reverse_complement
+from splicewise.formats.files import PathLike
+from splicewise.sites.kinds import SITES
+from splicewise.sites.models import SiteModel, load_model
+from splicewise.sites.variants.haplotypes import Haplotypes, compare_candidates, influence
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_EDITED_SPAN = 50_000  # bases from the first difference to the last
+_ANCHOR = 12  # this many equal bases in a row separate two edits
+
+
+def compare_sequences(
+    reference: str | Bases,
+    edited: str | Bases,
+    model: PathLike | SiteModel = "context",
+    *,
+    strand: Literal["+", "-", "both"] = "both",
+    min_change: float = 0.01,
+) -> "pd.DataFrame":
+    """The sites whose probability differs by `min_change` or more, the largest change first.
+
+    The copy may have any number of substitutions, insertions and deletions. `junction` is on the
+    reference and `edited_junction` on the copy. A site that was deleted or inserted has no score
+    on the other sequence, and its junction there is the place of the edit.
+
+    >>> table = compare_sequences("CCCAAGGTAAGTCCC", "CCCAAGATAAGTCCC", "maxent")
+    >>> table[["junction", "strand", "site", "event"]].values.tolist()
+    [[6, '+', 'donor', 'loss']]
+    """
+    import pandas as pd
+
+    if strand not in ("+", "-", "both"):
+        raise UsageError(f"the strand is {strand!r}; expected +, - or both")
+    model, tables = load_model(model), []
+    ref, alt = (
+        encode("".join(s.split())) if isinstance(s, str) else s for s in (reference, edited)
+    )
+    cuts = _cut_between_edits(ref, alt)
+    lengths = np.array([[len(ref)], [len(alt)]])
+    for sign in "+-" if strand == "both" else strand:
+        if sign == "+":
+            haplotypes = _pair_up(ref, alt, cuts)
+        else:
+            haplotypes = _pair_up(*map(reverse_complement, (ref, alt)), lengths - cuts[:, ::-1])
+        origins = haplotypes.at - [[1], [len(ref) + 2]]
+        for site in SITES:
+            before, after = (np.full(cuts.shape[1] - 1, x) for x in influence(model, site))
+            old, new = compare_candidates(model, site, haplotypes, before, after)
+            probability = model.calibration[site].probability
+            for event, direction, sites in (("loss", -1, old), ("gain", 1, new)):
+                junctions = origins[:, sites.pair] + [sites.ref_offset, sites.alt_offset]
+                junctions = junctions if sign == "+" else lengths - junctions
+                table = pd.DataFrame({"junction": junctions[0], "edited_junction": junctions[1]})
+                table = table.assign(
+                    strand=sign,
+                    site=site,
+                    event=event,
+                    change=probability(sites.alt) - probability(sites.ref),
+                    ref_score=np.where(np.isinf(sites.ref), np.nan, sites.ref),
+                    alt_score=np.where(np.isinf(sites.alt), np.nan, sites.alt),
+                    ref_probability=probability(sites.ref),
+                    alt_probability=probability(sites.alt),
+                )
+                tables.append(table[direction * table["change"] >= max(min_change, 1e-12)])
+    found = pd.concat(tables).drop_duplicates()  # a junction on a cut belongs to two edits
+    return found.sort_values("change", key=abs, ascending=False, kind="stable", ignore_index=True)
+
+
+def _shared_start(first: Bases, second: Bases) -> int:
+    size = min(len(first), len(second))
+    return int(np.append(first[:size] != second[:size], True).argmax())
+
+
+def _cut_between_edits(ref: Bases, alt: Bases) -> np.ndarray:
+    """Matching junctions of the two sequences, as two rows, with one edit between each two."""
+    head = _shared_start(ref, alt)
+    tail = _shared_start(ref[head:][::-1], alt[head:][::-1])
+    middles = [bases[head : len(bases) - tail] for bases in (ref, alt)]
+    cuts = []
+    if min(map(len, middles)) >= _ANCHOR:
+        if (span := max(map(len, middles))) > MAX_EDITED_SPAN:
+            raise DataError(
+                f"the sequences differ over {span:,} bases, and at most {MAX_EDITED_SPAN:,} can be "
+                "compared; give distant edits one at a time, or as a VCF"
+            )
+        first, second = (
+            (sliding_window_view(middle, _ANCHOR) @ 5 ** np.arange(_ANCHOR)).tolist()
+            for middle in middles
+        )
+        for at_ref, at_alt, size in SequenceMatcher(None, first, second).get_matching_blocks()[:-1]:
+            centre = head + (size + _ANCHOR - 1) // 2
+            cuts.append((at_ref + centre, at_alt + centre))
+    return np.array([(0, 0), *cuts, (len(ref), len(alt))]).T
+
+
+def _pair_up(ref: Bases, alt: Bases, cuts: np.ndarray) -> Haplotypes:
+    """A pair for each edit. All pairs share the two sequences, so each sees the other edits."""
+    shared = []
+    for start, end in pairwise(cuts.T):
+        old, new = ref[start[0] : end[0]], alt[start[1] : end[1]]
+        head, tail = _shared_start(old, new), _shared_start(old[::-1], new[::-1])
+        shorter = min(len(old), len(new))
+        overlap = len(old) != len(new) and head + tail > shorter  # an indel within a repeat
+        shared.append(
+            (shorter - tail, shorter - head) if overlap else (head, min(tail, shorter - head))
+        )
+    before, after = np.array(shared).T.copy()
+    gap = np.array([BREAK], np.uint8)
+    at = np.ascontiguousarray(cuts[:, :-1] + before + [[1], [len(ref) + 2]])
+    length = np.ascontiguousarray(np.diff(cuts) - before - after)
+    return Haplotypes(np.concatenate([gap, ref, gap, alt, gap]), at, length, before, after)
