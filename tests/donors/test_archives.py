@@ -18,7 +18,7 @@ def archive(folder, name, text):
 
 
 def test_hs3d_takes_any_exon_label_and_a_last_record_cut_short(tmp_path):
-    text = f"Date/Time : 1\r\n\r\nA1  ( 1,2a,1-3): {SITE}\r\nB2( 2, 61, 0) : H{SITE[1:]}\r\nB2( 3) : AC"
+    text = f"Date\r\n\r\nA1  ( 1,2a,1-3): {SITE}\r\nB2( 2, 61, 0) : H{SITE[1:]}\r\nB2( 3) : AC"
     sites = read_hs3d(archive(tmp_path, "EI.seq.001", text))
     assert (sites.loci.tolist(), sites.records, sites.windows[1, 0]) == (["A1", "B2"], 3, N)
     assert decode(sites.windows[0]) == SITE

@@ -39,7 +39,7 @@ def _grouped_folds(
     sizes = np.column_stack(
         [np.bincount(group_of[rows], minlength=len(names)) for rows in (positive, ~positive)]
     )
-    _require_enough(np.count_nonzero(sizes[:, 0]), np.count_nonzero(sizes[:, 1]), count, "groups")
+    _require_enough((sizes[:, 0] > 0).sum(), (sizes[:, 1] > 0).sum(), count, "groups")
     shares = sizes / sizes.sum(axis=0)
     loads = np.zeros((count, 2))
     fold_of = np.empty(len(names), dtype=np.intp)

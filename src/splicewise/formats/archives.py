@@ -3,12 +3,12 @@
 import re
 import zipfile
 import zlib
-from pathlib import Path
 
 from splicewise.errors import DataError
+from splicewise.formats.files import PathLike
 
 
-def read_members(path: str | Path, pattern: str) -> dict[str, bytes]:
+def read_members(path: PathLike, pattern: str) -> dict[str, bytes]:
     """Read the members whose full name matches `pattern`, keyed and sorted by file name."""
     try:
         with zipfile.ZipFile(path) as archive:

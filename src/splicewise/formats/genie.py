@@ -1,7 +1,6 @@
 """GENIE's human genes (Reese, Kulp, Gentles and Ohler): sequences with their coding exons."""
 
 import re
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from splicewise.errors import DataError
 from splicewise.formats.archives import read_members
 from splicewise.formats.dna import CODES, INVALID, Bases
+from splicewise.formats.files import PathLike
 
 _GENE = re.compile(rb"LOCUS +(\S+).*\nCDSjoin\((\d+\.\.\d+(?:,\d+\.\.\d+)*)\)")
 
@@ -30,7 +30,7 @@ class GenieGene(NamedTuple):
         return self.exons[1:, 0]
 
 
-def read_genie(path: str | Path) -> list[GenieGene]:
+def read_genie(path: PathLike) -> list[GenieGene]:
     """Read the genes of `genie.zip`, in the order of their file names."""
     members = read_members(path, r"/Training Set/[^/]+\.(TXT|txt)$")
     return [_parse_gene(text, f"{path}, {name}") for name, text in members.items()]
@@ -41,7 +41,8 @@ def _parse_gene(text: bytes, where: str) -> GenieGene:
     if header is None:
         raise DataError(f"{where}: expected a LOCUS line, then a CDSjoin(...) line.")
     bases = CODES[np.frombuffer(b"".join(text[header.end() :].split()), np.uint8)]
-    exons = np.array(re.findall(rb"\d+", header[2]), dtype=np.int64).reshape(-1, 2) - [1, 0]
+    exons = np.array(re.findall(rb"\d+", header[2]), dtype=np.int64).reshape(-1, 2)
+    exons[:, 0] -= 1
     if (bases == INVALID).any() or exons.max() > len(bases):
         raise DataError(f"{where}: expected DNA that holds all the exons of the CDSjoin line.")
     return GenieGene(header[1].decode(), bases, exons)

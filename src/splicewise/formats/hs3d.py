@@ -1,7 +1,6 @@
 """HS3D, the Homo Sapiens Splice Sites Dataset (Pollastro and Rampone 2002)."""
 
 import re
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from splicewise.errors import DataError
 from splicewise.formats.archives import read_members
 from splicewise.formats.dna import CODES, INVALID, Bases
+from splicewise.formats.files import PathLike
 
 FLANK = 70
 _RECORD = re.compile(rb"^([^\s(]+) *\(.*\) *:(.*)", re.MULTILINE)
@@ -23,7 +23,7 @@ class Hs3d(NamedTuple):
     records: int  # Includes a last record that is cut short, which `windows` leaves out.
 
 
-def read_hs3d(path: str | Path) -> Hs3d:
+def read_hs3d(path: PathLike) -> Hs3d:
     """Read one of HS3D's archives, such as `EI_true.zip`."""
     text = b"\n".join(read_members(path, r"\.seq(\.\d+)?$").values())
     records = [(locus, sequence.strip()) for locus, sequence in _RECORD.findall(text)]

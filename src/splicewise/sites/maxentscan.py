@@ -76,7 +76,7 @@ def save_calibration(
     path: PathLike, calibration: Mapping[Site, Calibration], calibrated_on: str
 ) -> None:
     """Write what belongs in `CALIBRATION_FILE`; `calibrated_on` names the data."""
-    values = {site: asdict(calibration[site]) for site in SITES}
+    values = {str(site): asdict(calibration[site]) for site in SITES}
     save_arrays(path, "calibration", {**values, "calibrated_on": calibrated_on}, {})
 
 

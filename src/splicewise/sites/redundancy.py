@@ -20,6 +20,19 @@ def unique_rows(windows: Bases, labels: NDArray[np.bool_]) -> NDArray[np.intp]:
     return np.sort(true_first[first])
 
 
+def count_copies(windows: Bases, labels: NDArray[np.bool_]) -> dict[str, int]:
+    """The windows of each class, those that repeat another of it, and false ones that are true."""
+    words = word_numbers(windows)
+    true, false = words[labels], words[~labels]
+    return {
+        "true": len(true),
+        "false": len(false),
+        "redundant_true": len(true) - len(np.unique(true)),
+        "redundant_false": len(false) - len(np.unique(false)),
+        "false_as_true": int(np.isin(false, true).sum()),
+    }
+
+
 def match_counts(first: Bases, second: Bases | None = None) -> NDArray[np.int64]:
     """How many ordered pairs of windows agree at 0, 1, ... all positions.
 

@@ -79,7 +79,7 @@ def write_scores(
         missing = np.isnan(scores)
         odd = ~(usual[bases[:, motif_start], bases[:, motif_start + 1]] | missing)
         rows = format_table([typed, Fixed(scores, 2, signed_zero=True)])
-        return rows, Tally(len(scores), np.count_nonzero(missing), np.count_nonzero(odd))
+        return rows, Tally(len(scores), missing.sum(), odd.sum())
 
     totals = np.zeros(len(Tally._fields), dtype=np.int64)
     with _explaining_lengths(site, scorer):

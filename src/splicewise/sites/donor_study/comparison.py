@@ -6,11 +6,12 @@ from typing import Any
 import pandas as pd
 
 from splicewise.evaluation.comparison import compare
-from splicewise.sites.donor_study.measures import Tables
+from splicewise.sites.donor_study.results import Tables, means
 
 METHOD_NAMES = {"sae": "SAE", "maxent": "MEM", "mdd": "MDD", "mm1": "MM1", "wmm": "WMM"}
 AREA_NAMES = {"auc_roc": "AUC-ROC", "auc_pr": "AUC-PR"}
 PAPER_WINDOW = "-3..+6"
+SIMILARITY_PANELS = [("true", "true"), ("false", "false"), ("true", "false"), ("false", "true")]
 
 # An item, its reproduced value and a note
 Entry = tuple[str, float, str]
@@ -18,11 +19,6 @@ Entry = tuple[str, float, str]
 
 def ratio_name(ratio: float) -> str:
     return f"1:{ratio:g}"
-
-
-def means(table: pd.DataFrame, *keys: str) -> pd.DataFrame:
-    """Average over the draws, keeping the order of the rows."""
-    return table.groupby(list(keys), sort=False).mean(numeric_only=True)
 
 
 def compare_with_paper(published: pd.DataFrame, tables: Tables, window: str) -> pd.DataFrame:
@@ -60,8 +56,7 @@ def _figure_2(similarity: pd.DataFrame) -> Iterator[Entry]:
     most = similarity.query("partners > 0")["matches"].max() / similarity["matches"].max()
     yield "Figure 2: highest similarity (%)", 100 * most, ""
     partners = means(similarity.query("matches == 7"), "kind", "other")["partners"]
-    panels = [("true", "true"), ("false", "false"), ("true", "false"), ("false", "true")]
-    for letter, (kind, other) in zip("abcd", panels, strict=True):
+    for letter, (kind, other) in zip("abcd", SIMILARITY_PANELS, strict=True):
         item = f"Figure 2{letter}: {other} sites 77% similar to a {kind} site"
         yield item, partners[kind, other], ""
 

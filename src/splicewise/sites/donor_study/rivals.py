@@ -9,12 +9,15 @@ from numpy.typing import NDArray
 
 from splicewise.errors import DataError
 from splicewise.evaluation.folds import assign_folds, cross_validate
-from splicewise.sites.donor_study.measures import Measures, Model, Tables
+from splicewise.formats.files import PathLike
+from splicewise.sites.donor_study.measures import Measures, Model
+from splicewise.sites.donor_study.results import Tables
 from splicewise.sites.donor_study.sampling import (
     Design,
     draw_false,
     drawn_with_folds,
     false_count,
+    paper_window,
     scorable,
     unique,
 )
@@ -22,6 +25,8 @@ from splicewise.sites.donor_study.site_sets import SiteSet
 from splicewise.sites.fitting import ESTIMATORS
 from splicewise.sites.fitting.base import WindowModel
 from splicewise.sites.kinds import CORE, Scores, Site, Window
+from splicewise.sites.maxentscan import maxentscan_scorers, published_donor_scorers
+from splicewise.sites.redundancy import count_copies
 from splicewise.sites.tables import TableScorer
 
 
@@ -63,6 +68,20 @@ class Field:
         return scores | self._pretrained_scores(test)
 
 
+def make_field(
+    window: Sequence[int],
+    mdd_min_leaf: int,
+    scores: PathLike | None = None,
+    tables: PathLike | None = None,
+) -> Field:
+    """MaxEntScan's `scores` add its four donor models, and its `tables` its acceptor MEM."""
+    pretrained: dict[Site, dict[str, TableScorer]] = {
+        "donor": published_donor_scorers(scores) if scores else {},
+        "acceptor": {"maxent": maxentscan_scorers(tables)["acceptor"]} if tables else {},
+    }
+    return Field(paper_window(window), mdd_min_leaf, pretrained)
+
+
 def compare_at_ratios(
     donors: SiteSet,
     redundant: bool,
@@ -83,11 +102,9 @@ def compare_at_ratios(
         for draw in range(design.draws):
             sites, folds = drawn_with_folds(pool, count, design, draw)
             measures.add(sites.labels, field.cross_validated(sites, folds), draw, ratio=ratio)
-            kept = unique(sites, field.window).labels
-            true = sites.labels.sum()
-            sizes.append((ratio, draw, true, count, true - kept.sum(), count - (~kept).sum()))
-    columns = ["ratio", "draw", "true", "false", "redundant_true", "redundant_false"]
-    return {**measures.tables(), "sizes": pd.DataFrame(sizes, columns=columns)}
+            copies = count_copies(sites.flanks(field.window), sites.labels)
+            sizes.append({"ratio": ratio, "draw": draw, **copies})
+    return {**measures.tables(), "sizes": pd.DataFrame(sizes)}
 
 
 def compare_on_test_set(donors: SiteSet, test: SiteSet, field: Field, design: Design) -> Tables:

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from splicewise.evaluation.folds import assign_folds, cross_validate, split_folds
 from splicewise.evaluation.thresholds import balanced_threshold, confusion
-from splicewise.sites.donor_study.measures import SAE, Measures, Tables
+from splicewise.sites.donor_study.measures import SAE, Measures
+from splicewise.sites.donor_study.results import Tables
 from splicewise.sites.donor_study.sampling import (
     Design,
     draw_false,
@@ -25,7 +26,7 @@ from splicewise.sites.kinds import Scores, Window
 def compare_windows(donors: SiteSet, windows: Sequence[Window], design: Design) -> Tables:
     """Unique sites, and cross-validated areas on balanced data, for each window."""
     measures = Measures()
-    for window in windows:
+    for window in dict.fromkeys(windows):
         pool = unique(donors, window)
         keys = {"window": window_name(window), "unique_false": int((~pool.labels).sum())}
         for draw in range(design.draws):

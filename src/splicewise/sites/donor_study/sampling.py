@@ -43,7 +43,7 @@ def window_name(window: Window) -> str:
 def scorable(sites: SiteSet, window: Window) -> SiteSet:
     """The sites that have no N in `window`, nor in the one that SAE's rivals read."""
     span = Window(*map(max, window, CORE[sites.site]))
-    kept = sites.take((sites.cut(span) < N).all(axis=1))
+    kept = sites.take(sites.cut(span).max(axis=1) < N)
     if kept.labels.all() or not kept.labels.any():
         raise DataError(
             f"the study needs true and false {sites.site}s with {span.before} bases before the "

@@ -44,6 +44,12 @@ class SiteSet:
         motifs = split_motif(self.windows, self.site, KEPT).motifs
         return self.take((motifs == encode(CANONICAL[self.site])).all(axis=1))
 
+    def split_genes(self, share: float, seed: int) -> tuple[Self, Self]:
+        """The sites of most genes, and those of the `share` of genes that is held out."""
+        genes = np.random.default_rng(seed).permutation(np.unique(self.genes))
+        held = np.isin(self.genes, genes[: round(share * len(genes))])
+        return self.take(~held), self.take(held)
+
     def occur_in(self, other: "SiteSet") -> NDArray[np.bool_]:
         """Which sites have all their kept bases in common with a site of `other`."""
         ours, theirs = (
@@ -88,12 +94,12 @@ def from_hs3d(site: Site, true: PathLike, false: PathLike) -> SiteSet:
     return _labelled(site, windows, loci)
 
 
-def from_examples(site: Site, examples: Examples, most_false: int, seed: int) -> SiteSet:
-    """The canonical true sites of whole genes, and a sample of their other GT or AG."""
+def from_examples(site: Site, examples: Examples, most_false: int | None, seed: int) -> SiteSet:
+    """The canonical true sites of whole genes, and at most `most_false` of their other GT or AG."""
     bases, false = examples.bases, examples.false[site]
     if site == "donor":
         false = false[bases[false + 1] == T]
-    chosen = np.random.default_rng(seed).choice(false, min(most_false, len(false)), replace=False)
+    chosen = np.random.default_rng(seed).permutation(false)[:most_false]
     junctions = examples.true[site], np.sort(chosen)
     windows = [cut_windows(bases, part, KEPT) for part in junctions]
     genes = [examples.groups[examples.record_of(part)] for part in junctions]

@@ -6,14 +6,14 @@ from splicewise.sites.fitting.counts import Term, base_frequencies, pair_frequen
 
 
 class WeightMatrix(LikelihoodRatio):
-    """WMM (Staden 1984): positions are independent."""
+    """WMM: positions are independent."""
 
     def factors(self, flanks: Bases) -> list[Term]:
         return [([position], row) for position, row in enumerate(base_frequencies(flanks))]
 
 
 class MarkovChain(LikelihoodRatio):
-    """MM1, the weight array model (Zhang and Marr 1993): a base depends on the one before it."""
+    """MM1, the weight array model: a base depends on the one before it."""
 
     def factors(self, flanks: Bases) -> list[Term]:
         pairs = pair_frequencies(flanks, prior_weight=16)

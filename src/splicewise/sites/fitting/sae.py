@@ -35,7 +35,8 @@ class SumOfAbsoluteErrors(WindowModel):
 def _both_conditionals(flanks: Bases) -> Table:
     """p(s_i | t_j) + p(t_j | s_i) as [i, j, s, t]; a base that was never seen predicts nothing."""
     counts = pair_counts(flanks)
-    return sum(counts / np.maximum(counts.sum(axis=axis, keepdims=True), 1) for axis in (2, 3))
+    seen = [np.maximum(counts.sum(axis=axis, keepdims=True), 1) for axis in (2, 3)]
+    return counts / seen[0] + counts / seen[1]
 
 
 def _sample_scores(terms: list[Term], flanks: Bases) -> Table:

@@ -1,0 +1,8 @@
+from splicewise.sites.donor_study.site_sets import save_site_sets
+from splicewise.sites.donor_study.sources import collect_sites
+from splicewise.workflow.job import job
+
+with job(snakemake):
+    params = snakemake.params
+    sets = collect_sites(dict(snakemake.input), params.sites, params.test, params.seed)
+    save_site_sets(snakemake.output.sites, sets)
