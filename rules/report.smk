@@ -1,5 +1,6 @@
 # The report, a target for each study, and what is said before and after a run.
 
+import time
 from importlib.metadata import version
 
 from splicewise.report.page import write_page
@@ -8,6 +9,11 @@ from splicewise.workflow.provenance import project_version, read_errors
 
 SECTIONS = {study: section_outputs(study)["section"] for study in config["studies"]}
 VERSIONS = {"Splicewise": project_version(ROOT), "Snakemake": version("snakemake")}
+STARTED = time.time()
+
+# Said now, not in `onstart`, which comes after conda's work and never in a dry run.
+if workflow.is_main_process:
+    print(describe_run(config["studies"], DEMO), file=sys.stderr)
 
 
 rule report:
@@ -52,13 +58,25 @@ for study, section in SECTIONS.items():
             "../scripts/report/page.py"
 
 
-def unfinished_outputs():
-    return {str(path) for job in workflow.dag.needrun_jobs() for path in job.output}
-
-
-onstart:
-    waiting = unfinished_outputs()
-    logger.info(describe_run([s for s in SECTIONS if SECTIONS[s] in waiting], DEMO))
+def write_incomplete_report():
+    """After a failure, report the studies that finished, and why the others did not."""
+    dag, page = workflow.dag, rules.report.output.page
+    unfinished = {str(path): job for job in dag.needrun_jobs() for path in job.output}
+    failed = {}
+    for study, section in SECTIONS.items():
+        if section in unfinished:
+            jobs = dag.bfs(dag.dependencies, unfinished[section])
+            failed[study] = read_errors((log for job in jobs for log in job.log), STARTED)
+    if page not in unfinished or not failed:
+        return
+    finished = {study: section for study, section in SECTIONS.items() if study not in failed}
+    # Without this output, the next run cannot take the incomplete page for whole.
+    Path(rules.report.output.provenance).unlink(missing_ok=True)
+    try:
+        write_page(page, finished, config, Path(LOGS), VERSIONS, failed)
+        logger.error(f"Not finished: {', '.join(failed)}. {page} has the rest.")
+    except OSError as error:
+        logger.error(f"Error: cannot write {page}: {error.strerror}")
 
 
 onsuccess:
@@ -68,20 +86,4 @@ onsuccess:
 
 
 onerror:
-    waiting = unfinished_outputs()
-    if rules.report.output.page in waiting:
-        failed = {}
-        for job in workflow.dag.needrun_jobs():
-            for study in (s for s in SECTIONS if SECTIONS[s] in job.output):
-                behind = workflow.dag.bfs(workflow.dag.dependencies, job)
-                failed[study] = read_errors(log for step in behind for log in step.log)
-        finished = {s: path for s, path in SECTIONS.items() if s not in failed}
-        if failed:
-            # Without this output, the next run cannot take the incomplete page for whole.
-            Path(rules.report.output.provenance).unlink(missing_ok=True)
-            page = rules.report.output.page
-            try:
-                write_page(page, finished, config, Path(LOGS), VERSIONS, failed)
-                logger.error(f"Not finished: {', '.join(failed)}. {page} has the rest.")
-            except OSError as error:
-                logger.error(f"Error: cannot write {page}: {error.strerror}")
+    write_incomplete_report()

@@ -1,5 +1,6 @@
 """The frame around each rule's script: its log, its errors and the record of its run."""
 
+import glob
 import json
 import os
 import platform
@@ -14,8 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from splicewise.errors import DataError, SplicewiseError
-from splicewise.formats.sources import is_intact, receipt_path
+from splicewise.formats.sources import file_digest
+from splicewise.workflow.provenance import read_records
 
+DOWNLOAD_LOGS = Path("results/downloads/logs")
 LIBRARIES = {
     "Bio": "biopython",
     "matplotlib": "matplotlib",
@@ -45,7 +48,8 @@ def job(snakemake: Any, quiet: bool = True) -> Iterator[dict[str, str]]:
     os.environ["PYTHONPATH"] = str(Path(__file__).resolve().parents[2])
     try:
         with _output_to(log, quiet):
-            check_downloads(snakemake.input)
+            _clear_leftovers(snakemake.output)
+            _check_inputs(snakemake.input, log)
             yield versions
         _write_record(snakemake, versions, time.monotonic() - started)
     except Exception as error:
@@ -57,16 +61,25 @@ def job(snakemake: Any, quiet: bool = True) -> Iterator[dict[str, str]]:
         sys.exit(1)
 
 
-def check_downloads(inputs: list[str]) -> None:
-    """Refuse downloads that have changed since their check, and make the next run fetch them."""
-    damaged = [path for path in inputs if receipt_path(path).exists() and not is_intact(path)]
-    for path in damaged:
-        # Only the workflow's own copies go: a user's file may lie in a mirror, beside a receipt.
-        if Path(path).resolve().parent == Path("results/downloads").resolve():
-            Path(path).unlink(missing_ok=True)
+def _clear_leftovers(outputs: list[str]) -> None:
+    """Remove the hidden partial files that a killed attempt at the same job left."""
+    for output in map(Path, outputs):
+        for partial in output.parent.glob(f".partial-????????-{glob.escape(output.name)}"):
+            partial.unlink(missing_ok=True)
+
+
+def _check_inputs(inputs: list[str], log: Path) -> None:
+    """Set aside any input that has changed since a job wrote it, so that it is made again."""
+    logs = next(folder for folder in log.parents if folder.name == "logs")
+    records = read_records(DOWNLOAD_LOGS) + read_records(logs)
+    digests = {file: digest for r in records for file, digest in r.get("digests", {}).items()}
+    damaged = [file for file in inputs if file in digests and file_digest(file) != digests[file]]
+    for file in damaged:
+        os.replace(file, f"{file}.damaged")
     if damaged:
         raise DataError(
-            f"{', '.join(damaged)} changed after it was downloaded. Run again to fetch a new copy"
+            f"{', '.join(damaged)} changed after the workflow wrote it, and was renamed to end "
+            "in .damaged. Run again to make it anew"
         )
 
 
@@ -99,6 +112,7 @@ def _write_record(snakemake: Any, versions: dict[str, str], seconds: float) -> N
         "finished": time.time(),
         "inputs": list(map(str, snakemake.input)),
         "outputs": list(map(str, snakemake.output)),
+        "digests": {file: file_digest(file) for file in snakemake.output if os.path.isfile(file)},
         "wall_seconds": seconds,
         "cpu_seconds": sum(usage.ru_utime + usage.ru_stime for usage in usages),
         "peak_mb": max(usage.ru_maxrss for usage in usages) * bytes_per_unit / 1e6,

@@ -15,9 +15,7 @@ ENVIRONMENT_GB = 1.5
 
 
 def describe_run(studies: list[str], demo: bool) -> str:
-    """The time and disk that these unfinished studies should need."""
-    if not studies:
-        return "No study has to run."
+    """The time and disk that these studies should need."""
     costs = {study: DEMO_COST if demo else FULL_COSTS[study] for study in studies}
     minutes, megabytes = map(sum, zip(*costs.values(), strict=True))
     shares = ", ".join(f"{study} {cost[0]}" for study, cost in costs.items())

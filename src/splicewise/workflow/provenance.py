@@ -13,13 +13,18 @@ from splicewise.formats.sources import all_sources, file_digest, read_receipt
 Record = dict[str, Any]
 
 
-def trace(results: Iterable[str], logs: Path) -> tuple[list[Record], list[str]]:
-    """The records of the jobs behind `results`, oldest first, and the files they began with."""
+def read_records(logs: Path) -> list[Record]:
+    """The record of every finished job that logged below this folder, oldest first."""
     records = []
     for path in logs.rglob("*.run.json"):
-        with suppress(ValueError):  # left by a job that was killed, and so made no result
+        with suppress(ValueError):  # its job was killed, or is writing it now
             records.append(json.loads(path.read_bytes()))
-    records.sort(key=lambda record: record["finished"])
+    return sorted(records, key=lambda record: record["finished"])
+
+
+def trace(results: Iterable[str], logs: Path) -> tuple[list[Record], list[str]]:
+    """The records of the jobs behind `results`, and the files that they began with."""
+    records = read_records(logs)
     makers = {output: record for record in records for output in record["outputs"]}
     seen, waiting = set(), list(results)
     while waiting:
@@ -77,10 +82,10 @@ def project_version(root: Path) -> str:
     return tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 
 
-def read_errors(logs: Iterable[str]) -> list[str]:
-    """The error with which each of these logs ends, if it does."""
+def read_errors(logs: Iterable[str], since: float) -> list[str]:
+    """The errors with which these logs end, leaving out the logs of earlier runs."""
     messages = []
-    for log in filter(os.path.isfile, logs):
+    for log in (log for log in logs if os.path.isfile(log) and os.path.getmtime(log) >= since):
         last = Path(log).read_text("utf-8", "replace").strip().rpartition("\n")[2]
         if "Error: " in last:
             messages.append(f"{last.removeprefix('Error: ')} (see {log})")
