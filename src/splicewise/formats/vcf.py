@@ -36,7 +36,7 @@ class Records:
     alt_start: NDArray[np.int64]
     alt_end: NDArray[np.int64]
 
-    def column(self, column: int, records: NDArray | slice = slice(None)) -> Spans:
+    def column(self, column: int, records: NDArray | slice | int = slice(None)) -> Spans:
         return Spans(self.text, self.edges[records, column], self.edges[records, column + 1] - 1)
 
     def alts(self, alleles: NDArray | slice = slice(None)) -> Spans:
@@ -72,7 +72,8 @@ def read_vcf(stream: BinaryIO, name: str) -> Vcf:
     >>> records.contigs, records.position, records.record
     (['2'], array([15]), array([0, 0]))
     """
-    header, number = [], 0
+    header: list[bytes] = []
+    number = 0
     while line := _rest_of_line(stream, name):
         number += 1
         line = line.rstrip(b"\r\n")

@@ -94,7 +94,7 @@ class Comparison:
                 log_odds[known.pair] += slope * (known.alt - known.ref)
                 columns |= self._annotated(site, exon, alt) | self._cryptic(site, exon, alt, new)
                 # An annotated site counts whatever its motif and however far the model reaches.
-                old, new = (Sites(*map(np.append, known, sites)) for sites in (old, new))
+                old, new = (Sites._make(map(np.append, known, sites)) for sites in (old, new))
             columns |= self._largest(site, "loss", old) | self._largest(site, "gain", new)
         if self.exon:
             spliced = np.isfinite(np.fmax(*(self.exon[site].junction for site in SITES)))
@@ -127,8 +127,11 @@ class Comparison:
         return before, after
 
     def _largest(self, site: Site, event: str, sites: Sites) -> Columns:
-        probability = self.model.calibration[site].probability
-        change = probability(sites.alt) - probability(sites.ref)
+        calibration = self.model.calibration[site]
+        # Most candidates are too poor to change by enough, and need no probability worked out.
+        floor = (np.log(SMALLEST_CHANGE) - calibration.intercept) / calibration.slope
+        sites = sites.take(np.flatnonzero((sites.alt if event == "gain" else sites.ref) > floor))
+        change = calibration.probability(sites.alt) - calibration.probability(sites.ref)
         change *= 1 if event == "gain" else -1
         notable = np.flatnonzero(change >= SMALLEST_CHANGE)
         sites, change = sites.take(notable), change[notable]

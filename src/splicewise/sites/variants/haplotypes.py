@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from splicewise.compiled import inline, kernel
 from splicewise.formats.dna import BREAK, A, Bases, C, G, N, T
-from splicewise.sites.kinds import Scores, Site
+from splicewise.sites.kinds import Site
 from splicewise.sites.models import SiteModel
 from splicewise.sites.variants.edits import Edits
 
@@ -34,11 +34,11 @@ class Sites(NamedTuple):
     pair: NDArray[np.int64]
     ref_offset: NDArray[np.int64]
     alt_offset: NDArray[np.int64]
-    ref: Scores
-    alt: Scores
+    ref: NDArray[np.float64]
+    alt: NDArray[np.float64]
 
     def take(self, rows: NDArray | slice) -> "Sites":
-        return Sites(*(column[rows] for column in self))
+        return Sites._make(column[rows] for column in self)
 
 
 def build_haplotypes(edits: Edits, strand: NDArray, flank: NDArray | int) -> Haplotypes:

@@ -48,7 +48,7 @@ class Summary:
         text = f"{self.records:,} records, {self.alleles.total():,} ALT alleles"
         text += ": " * bool(counts) + ", ".join(counts)
         if self.near_gaps:
-            text += f"; {self.near_gaps:,} rows have sites left unscored by N or a contig's end"
+            text += f"; rows with a site left unscored by N or a contig's end: {self.near_gaps:,}"
         return text
 
 
@@ -118,14 +118,15 @@ class Auditor:
     def add(self, scored: Scored) -> None:
         records, summary = scored.records, self.summary
         summary.records += len(records.position)
-        summary.alleles += Counter(dict(zip(STATUS_NAMES, np.bincount(scored.status).tolist())))  # noqa: B905
-        summary.near_gaps += np.count_nonzero(scored.columns.get("unscored_sites", 0) > 0)
+        counts = np.bincount(scored.status, minlength=len(Status)).tolist()
+        summary.alleles += Counter(dict(zip(STATUS_NAMES, counts, strict=True)))
+        summary.near_gaps += int(np.count_nonzero(scored.columns.get("unscored_sites", 0) > 0))
         self._contigs = self._contigs or sorted(records.contigs)
 
         status = scored.status[np.diff(records.record, prepend=-1) != 0]
         differs = np.isin(status, [Status.REF_MISMATCH, Status.OUTSIDE_CONTIG])
-        self._placed += np.count_nonzero(status != Status.UNKNOWN_CONTIG)
-        self._differing += np.count_nonzero(differs)
+        self._placed += int(np.count_nonzero(status != Status.UNKNOWN_CONTIG))
+        self._differing += int(np.count_nonzero(differs))
         # On another build, three in four differ. A few slips in a short list are no such sign.
         if differs.any() and self._differing >= 4 + self._placed / 5:
             first = int(differs.argmax())

@@ -53,7 +53,9 @@ def compare_sequences(
         if sign == "+":
             haplotypes = _pair_up(ref, alt, cuts)
         else:
-            haplotypes = _pair_up(*map(reverse_complement, (ref, alt)), lengths - cuts[:, ::-1])
+            haplotypes = _pair_up(
+                reverse_complement(ref), reverse_complement(alt), lengths - cuts[:, ::-1]
+            )
         origins = haplotypes.at - [[1], [len(ref) + 2]]
         for site in SITES:
             before, after = (np.full(cuts.shape[1] - 1, x) for x in influence(model, site))

@@ -1,0 +1,1 @@
+"""Tests site models against laboratory measurements. Nothing is fitted to them."""
