@@ -1,0 +1,7 @@
+from splicewise.report.boundaries import write_section
+from splicewise.sites.donor_study.results import read_tables
+from splicewise.workflow.job import job
+
+with job(snakemake):
+    tables, settings = read_tables(snakemake.input.tables), snakemake.params.settings
+    write_section(snakemake.output.section, tables, settings, snakemake.input.published or None)
