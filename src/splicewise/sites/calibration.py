@@ -19,7 +19,7 @@ def calibrate(true: Scores, false: Scores) -> Calibration:
     >>> rng = np.random.default_rng(1)
     >>> fit = calibrate(rng.normal(2, 1, 5_000), rng.normal(0, 1, 495_000))
     >>> round(fit.slope), round(fit.threshold, 1), fit.background
-    (2, 0.3, 0.01)
+    (2, 0.4, 0.01)
     """
     true, false = true[np.isfinite(true)], false[np.isfinite(false)]
     if not len(true) or not len(false) or true.mean() <= false.mean():

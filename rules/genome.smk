@@ -1,0 +1,183 @@
+# Train the site models, test them on whole genes, and scan a genome of the user's own.
+
+GENOME = config["genome"]
+GENOME_MODELS = f"{RESULTS}/genome/models"
+GENOME_SHORT = ["sae", "maxent", "mdd", "mm1", "wmm"]
+GENOME_KINDS = ["true_donors", "false_donors", "true_acceptors", "false_acceptors"]
+GENOME_HS3D = {f"hs3d_{kind}": source(f"hs3d_{kind}") for kind in GENOME_KINDS}
+GENOME_TRAINING, GENOME_TEST = GENOME["training"], GENOME["test"]
+
+
+def genome_model_files(names):
+    return {name: f"{GENOME_MODELS}/{name}.npz" for name in names}
+
+
+def genome_example_files():
+    files = {name: data_file(GENOME_TRAINING[name]) for name in ("genome", "annotation")}
+    if GENOME_TEST["genome"]:
+        files["test_genome"] = data_file(GENOME_TEST["genome"])
+        files["test_annotation"] = data_file(
+            GENOME_TEST["annotation"] or GENOME_TRAINING["annotation"]
+        )
+    if GENOME_TRAINING["public_sets"]:
+        names = ["genie", *GENOME_HS3D, *(f"windows_{kind}" for kind in GENOME_KINDS)]
+        files |= {name: source(name) for name in names}
+    return files
+
+
+rule genome_examples:
+    input:
+        **genome_example_files(),
+    output:
+        training=f"{WORK}/genome/training.npz",
+        test=f"{WORK}/genome/test.npz",
+    log:
+        f"{LOGS}/genome/examples.log",
+    conda:
+        PYTHON_ENV
+    threads: 1
+    resources:
+        mem_mb=1000 + 30 * GENOME_TRAINING["max_megabases"],
+        runtime=30,
+    params:
+        held_out=GENOME_TEST["held_out"],
+        max_megabases=GENOME_TRAINING["max_megabases"],
+        seed=config["seed"],
+    script:
+        "../scripts/genome/examples.py"
+
+
+rule genome_context:
+    input:
+        examples=rules.genome_examples.output.training,
+    output:
+        **genome_model_files(["context"]),
+    log:
+        f"{LOGS}/genome/context.log",
+    conda:
+        PYTHON_ENV
+    threads: 1
+    resources:
+        mem_mb=2000 + 50 * GENOME_TRAINING["max_megabases"],
+        runtime=240,
+    params:
+        seed=config["seed"],
+    script:
+        "../scripts/genome/context.py"
+
+
+GENOME_RIVAL = ["maxentscan"] if GENOME_TEST["maxentscan"] else []
+
+
+rule genome_short_models:
+    input:
+        **(GENOME_HS3D if GENOME_TRAINING["public_sets"] else {}),
+        **{name: source(name) for name in GENOME_RIVAL},
+        examples=rules.genome_examples.output.training,
+    output:
+        **genome_model_files(GENOME_SHORT),
+        # MaxEntScan's tables are not ours to pass on, so that model stays among the working files.
+        **{name: f"{WORK}/genome/{name}.npz" for name in GENOME_RIVAL},
+        **{"calibration": f"{GENOME_MODELS}/{name}-calibration.npz" for name in GENOME_RIVAL},
+    log:
+        f"{LOGS}/genome/short_models.log",
+    conda:
+        PYTHON_ENV
+    threads: 1
+    resources:
+        mem_mb=1000 + 15 * GENOME_TRAINING["max_megabases"],
+        runtime=30,
+    params:
+        seed=config["seed"],
+    script:
+        "../scripts/genome/short_models.py"
+
+
+rule genome_accuracy:
+    input:
+        examples=rules.genome_examples.output.test,
+        genome=data_file(GENOME_TEST["genome"] or GENOME_TRAINING["genome"]),
+        models=[
+            rules.genome_context.output.context,
+            *(rules.genome_short_models.output[name] for name in GENOME_SHORT + GENOME_RIVAL),
+        ],
+    output:
+        **{
+            name: f"{WORK}/genome/{name}.tsv"
+            for name in ("accuracy", "curves", "calibration", "speed")
+        },
+    log:
+        f"{LOGS}/genome/accuracy.log",
+    conda:
+        PYTHON_ENV
+    threads: 1
+    resources:
+        mem_mb=1000 + 20 * GENOME_TRAINING["max_megabases"],
+        runtime=60,
+    script:
+        "../scripts/genome/accuracy.py"
+
+
+rule genome_hs3d_fold:
+    input:
+        **GENOME_HS3D,
+    output:
+        f"{WORK}/genome/hs3d/{{fold}}.tsv",
+    log:
+        f"{LOGS}/genome/hs3d_{{fold}}.log",
+    conda:
+        PYTHON_ENV
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=60,
+    params:
+        folds=GENOME["hs3d_folds"],
+        seed=config["seed"],
+    script:
+        "../scripts/genome/hs3d.py"
+
+
+rule genome_report:
+    input:
+        **rules.genome_accuracy.output,
+        model=rules.genome_context.output.context,
+        hs3d=expand(rules.genome_hs3d_fold.output, fold=range(GENOME["hs3d_folds"])),
+    output:
+        **section_outputs("genome"),
+    log:
+        f"{LOGS}/genome/report.log",
+    conda:
+        PYTHON_ENV
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        settings={"training": GENOME_TRAINING, "test": GENOME_TEST},
+    script:
+        "../scripts/genome/report.py"
+
+
+if not DEMO and GENOME_TRAINING["public_sets"]:
+
+    rule genome_ship:
+        """Replace the package's models with this run's."""
+        input:
+            rules.genome_context.output.context,
+            (path for path in rules.genome_short_models.output if path.startswith(GENOME_MODELS)),
+        output:
+            touch(f"{WORK}/genome/shipped"),
+        log:
+            f"{LOGS}/genome/ship.log",
+        conda:
+            PYTHON_ENV
+        threads: 1
+        resources:
+            mem_mb=500,
+            runtime=5,
+        script:
+            "../scripts/genome/ship.py"
+
+
+include: "scan.smk"

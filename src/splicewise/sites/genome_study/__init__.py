@@ -1,0 +1,1 @@
+"""The genome study: trains the shipped models, and tests them on a whole chromosome."""
