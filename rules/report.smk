@@ -8,7 +8,7 @@ from splicewise.workflow.outlook import describe_run
 from splicewise.workflow.provenance import project_version, read_errors
 
 SECTIONS = {study: section_outputs(study)["section"] for study in config["studies"]}
-VERSIONS = {"Splicewise": project_version(ROOT), "Snakemake": version("snakemake")}
+VERSIONS = {"Splicewise": project_version(), "Snakemake": version("snakemake")}
 STARTED = time.time()
 
 # Said now, not in `onstart`, which comes after conda's work and never in a dry run.

@@ -18,7 +18,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from splicewise.workflow.config import STUDIES
 from splicewise.workflow.provenance import summarise
 
-MEDIA_TYPES = {".png": "image/png", ".tsv": "text/tab-separated-values"}
+MEDIA_TYPES = {".png": "image/png", ".pdf": "application/pdf", ".tsv": "text/tab-separated-values"}
 NUMBER = re.compile(r"[<>≤≥~]? ?[-+]?\d[\d.,]*(e[-+]?\d+)?%?( ?(±|\(|\[|to ).*)?|NA|")
 LONG_CELL = 36
 
@@ -53,7 +53,7 @@ def write_page(
         stylesheet="report.css",
         studies=[_load(study, Path(path), target) for study, path in sections.items()],
         failed=failed or {},
-        left_out=[study for study in STUDIES if study not in config["studies"]],
+        left_out=[study for study in STUDIES if study not in shown],
         demo=config["data"] == "bundled",
         date=date.today().isoformat(),
         provenance=provenance,
@@ -77,12 +77,17 @@ def _load(study: str, path: Path, page: Path) -> dict[str, Any]:
             file = path.parent / block["file"]
             block["id"] = f"{study}-{block['kind']}-{file.stem}"
             block["path"] = os.path.relpath(file, page.parent)
-            encoded = base64.b64encode(file.read_bytes()).decode()
-            block["embedded"] = f"data:{MEDIA_TYPES[file.suffix]};base64,{encoded}"
+            block["embedded"] = _embed(file)
+        if block["kind"] == "figure":
+            block["pdf"] = _embed(file.with_suffix(".pdf"))
         if block["kind"] == "table":
             columns = range(len(block["columns"]))
             block["styles"] = [_style([row[i] for row in block["rows"]]) for i in columns]
     return section
+
+
+def _embed(file: Path) -> str:
+    return f"data:{MEDIA_TYPES[file.suffix]};base64,{base64.b64encode(file.read_bytes()).decode()}"
 
 
 def _style(cells: list[str]) -> str:

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 
 from splicewise.formats.files import open_output
+from splicewise.formats.spreadsheets import defuse_formula
 
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("image")
 ROWS_SHOWN = 200
@@ -94,8 +95,11 @@ class Section:
         decimals: int | Mapping[str, int],
         rows_shown: int,
     ) -> None:
+        saved = table.copy()
+        for name in table.select_dtypes(exclude="number"):
+            saved[name] = [defuse_formula(v) if isinstance(v, str) else v for v in table[name]]
         with open_output(self.path.parent / file) as handle:
-            table.to_csv(handle, sep="\t", index=False, na_rep="NA", float_format="%.6g")
+            saved.to_csv(handle, sep="\t", index=False, na_rep="NA", float_format="%.6g")
         columns = list(map(str, table.columns))
         places = [decimals if isinstance(decimals, int) else decimals.get(c, 3) for c in columns]
         rows = [

@@ -138,7 +138,7 @@ def coerce(value: Any, schema: Any) -> Any:
             return coerce([item.strip() for item in value.split(",")], schema)
         if "integer" in types or "number" in types:
             try:
-                value = int(value) if value.lstrip("+-").isdigit() else float(value)
+                value = int(value) if value.lstrip("+-").isdecimal() else float(value)
             except ValueError:
                 return value
     if "integer" in types and isinstance(value, float) and value.is_integer():

@@ -11,6 +11,7 @@ from typing import Any
 from splicewise.formats.sources import all_sources, file_digest, read_receipt
 
 Record = dict[str, Any]
+ROOT = Path(__file__).resolve().parents[3]
 
 
 def read_records(logs: Path) -> list[Record]:
@@ -41,7 +42,14 @@ def describe_file(path: str) -> Record:
     receipt = read_receipt(path)
     if receipt is None or receipt.source not in all_sources():
         digest = file_digest(path) if Path(path).is_file() else ""
-        return {"file": path, "origin": "Local file", "sha256": digest}
+        file = Path(path).resolve()
+        if file.is_relative_to(ROOT / "resources"):
+            path, origin = str(file.relative_to(ROOT)), "Bundled; credit in resources/README.md"
+        elif file.is_relative_to(ROOT / "src"):
+            path, origin = str(file.relative_to(ROOT)), "Part of Splicewise"
+        else:
+            origin = "Your own file"
+        return {"file": path, "origin": origin, "sha256": digest}
     source = all_sources()[receipt.source]
     origin = "From a mirror" if receipt.origin == "mirror" else f"From {receipt.origin}"
     release = f", release {receipt.release or 'unknown'}" if source.paged else ""
@@ -77,9 +85,9 @@ def summarise(results: Iterable[str], logs: Path) -> Record:
     }
 
 
-def project_version(root: Path) -> str:
+def project_version() -> str:
     """The version of a clone, which need not be installed."""
-    return tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 
 
 def read_errors(logs: Iterable[str], since: float) -> list[str]:
