@@ -8,8 +8,11 @@ PATH is a clone of github.com/kepbod/maxentpy, whose folder `maxent` holds the P
 import argparse
 import sys
 import tempfile
-import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from time import process_time
+from timeit import timeit
 
 import numpy as np
 from timing import Usage, measure, print_table
@@ -59,25 +62,38 @@ def main() -> None:
                     usage = measure(perl, cwd=options.maxentpy / "maxent", output=theirs)
                     rows.append(row(f"`{SCRIPTS[site]}`", site, count, usage))
                     rows[-1]["Same output"] = ours.read_bytes() == theirs.read_bytes()
-            rows += time_function(site, windows.read_text().split())
+            rows += time_functions(site, windows.read_text().split())
     print_table(rows)
 
 
-def time_function(site: Site, windows: list[str]) -> list[dict[str, object]]:
+def time_functions(site: Site, windows: list[str]) -> list[dict[str, object]]:
+    """Scoring alone, with tables loaded. maxentpy takes part if it is installed."""
+    few = windows[:200_000]
     score_windows(windows[0], site, "maxentscan")
-    start = time.process_time()
-    score_windows(windows, site, "maxentscan")
-    together = time.process_time() - start
-    few = windows[:100_000]
-    for window in few:
-        score_windows(window, site, "maxentscan")
-    singly = time.process_time() - start - together
+    calls: dict[str, tuple[int, Callable[[], object]]] = {
+        "`score_windows`, a list": (
+            len(windows),
+            lambda: score_windows(windows, site, "maxentscan"),
+        ),
+        "`score_windows`, one a call": (
+            len(few),
+            lambda: [score_windows(window, site, "maxentscan") for window in few],
+        ),
+    }
+    with suppress(ImportError):
+        from maxentpy import maxent_fast
+
+        end = 5 if site == "donor" else 3
+        score, matrix = getattr(maxent_fast, f"score{end}"), maxent_fast.load_matrix(end)
+        calls["`maxent_fast`"] = len(few), lambda: [score(window, matrix) for window in few]
     return [
-        {"Tool": f"`score_windows`, {how}", "Site": site, "Windows": count, "CPU s": cpu}
-        for how, count, cpu in (
-            ("a list", len(windows), together),
-            ("one a call", len(few), singly),
-        )
+        {
+            "Tool": tool,
+            "Site": site,
+            "Windows": count,
+            "CPU s": timeit(call, timer=process_time, number=1),
+        }
+        for tool, (count, call) in calls.items()
     ]
 
 

@@ -23,7 +23,8 @@ donors:
   window: [3, 6]
   other_windows: [[3, 4], [2, 6], [3, 7], [4, 7]]
   heat_map_window: [10, 10]
-  # False sites for each true one. Except at 1, their number is rounded to `round_false_to`.
+  # False sites for each true one. Except at 1, their number is rounded as in the paper, unless
+  # that would change it by over 5%.
   ratios: [1, 2.5, 5, 7.5]
   round_false_to: 1000
   # Each experiment is repeated with this many random draws of the false sites.

@@ -80,7 +80,7 @@ properties:
     maxItems: 8
     uniqueItems: true
   round_false_to:
-    description: Except at ratio 1, numbers of false sites are rounded to a multiple of this.
+    description: Except at ratio 1, false sites are rounded to a multiple of this that lies within 5%.
     type: integer
     minimum: 1
     maximum: 100000

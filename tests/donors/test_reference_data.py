@@ -57,7 +57,10 @@ def test_genie_is_read_whole(mirror):
 
 
 def test_maxentscan_gives_all_published_donor_scores(mirror, maxentscan):
-    rows = [line.split() for line in (mirror / "scored_splice_sites.txt").read_text().splitlines()]
+    rows = [
+        line.split()
+        for line in (mirror / "scored_splice_sites.txt").read_text().strip().split("\n")
+    ]
     windows = np.array([encode(row[0]) for row in rows])
     published = np.array([row[2::2] for row in rows], dtype=float)
     assert len(np.unique(windows, axis=0)) == 16384

@@ -134,3 +134,9 @@ def test_the_function_takes_any_collection_and_names_a_faulty_window():
             score_windows([DONORS[0], fault], "donor")
     with pytest.raises(UsageError, match="'donor' or 'acceptor'"):
         score_windows(DONORS, "5")
+
+
+def test_a_model_that_needs_long_flanks_is_refused(run):
+    result = score(run, DONORS[0], "--model", "context")
+    assert (result.status, result.out) == (2, "")
+    assert "use it with scan" in result.err

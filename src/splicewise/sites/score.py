@@ -1,7 +1,6 @@
 """Scoring windows that are already cut out: what MaxEntScan's two scripts do."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import cache
 from typing import BinaryIO, NamedTuple, overload
 
@@ -13,7 +12,7 @@ from splicewise.formats.files import PathLike
 from splicewise.formats.rows import Fixed, Spans, format_table
 from splicewise.formats.windows import Letters, WindowLengthError, read_windows
 from splicewise.parallel import ordered_map
-from splicewise.sites.kinds import CORE, SITES, Scores, Site
+from splicewise.sites.kinds import CORE, SITES, Scores, Site, Window
 from splicewise.sites.models import MODEL_NAMES, SHORT_MODELS, SiteModel, load_model
 from splicewise.sites.tables import TableScorer
 
@@ -50,9 +49,11 @@ def score_windows(
     (True, nan)
     """
     scorer = _window_scorer(model, site)
-    with _explaining_lengths(site, scorer):
-        texts = [windows] if isinstance(windows, str) else list(windows)
+    texts = [windows] if isinstance(windows, str) else list(windows)
+    try:
         scores = scorer.score_windows(_encode_windows(texts, scorer.window.length))
+    except WindowLengthError as error:
+        raise _explained(error, site, scorer.window) from None
     return float(scores[0]) if isinstance(windows, str) else scores
 
 
@@ -82,10 +83,12 @@ def write_scores(
         return rows, Tally(len(scores), missing.sum(), odd.sum())
 
     totals = np.zeros(len(Tally._fields), dtype=np.int64)
-    with _explaining_lengths(site, scorer):
+    try:
         for rows, tally in ordered_map(score_block, read_windows(stream, source, length), threads):
             output.write(rows)
             totals += tally
+    except WindowLengthError as error:
+        raise _explained(error, site, scorer.window) from None
     return Tally(*totals.tolist())
 
 
@@ -128,20 +131,13 @@ def _encode_window(text: str, index: int, length: int) -> Bases:
     return bases
 
 
-@contextmanager
-def _explaining_lengths(site: Site, scorer: TableScorer) -> Iterator[None]:
+def _explained(error: WindowLengthError, site: Site, window: Window) -> DataError:
     """Add to a complaint about a window's length what the window should span."""
-    try:
-        yield
-    except WindowLengthError as error:
-        sides = ("exon", "intron") if site == "donor" else ("intron", "exon")
-        layout = (
-            f"{scorer.window.before} of the {sides[0]}, {scorer.window.after} of the {sides[1]}"
-        )
-        other = next(kind for kind in SITES if kind != site)
-        advice = ""
-        if error.found == CORE[other].length:
-            advice = f"; that is the length of {other} windows, so check the site"
-        elif error.found > CORE["acceptor"].length:
-            advice = "; to find the sites in longer sequences, use scan"
-        raise DataError(f"{error} ({layout}){advice}") from None
+    first, second = ("exon", "intron") if site == "donor" else ("intron", "exon")
+    message = f"{error} ({window.before} of the {first}, {window.after} of the {second})"
+    other = next(kind for kind in SITES if kind != site)
+    if error.found == CORE[other].length:
+        message += f"; that is the length of {other} windows, so check the site"
+    elif error.found > CORE["acceptor"].length:
+        message += "; to find the sites in longer sequences, use scan"
+    return DataError(message)

@@ -23,7 +23,10 @@ def write_section(
     path: str | Path, tables: Tables, settings: Mapping[str, Any], published: str | None = None
 ) -> None:
     """`published` is the file of the paper's numbers, for a run on the paper's data."""
-    run = Run(tables, settings, read_comparison(published) if published else None)
+    paper = read_comparison(published) if published else None
+    if paper is not None and settings["test"]["source"] != "genie":
+        paper = paper[~paper["item"].str.startswith("Table 4")]
+    run = Run(tables, settings, paper)
     section = Section(path, "Donor sites (Meher et al. 2014)", ABOUT, _describe_data(settings))
     for finding in findings(run):
         section.finding(finding)

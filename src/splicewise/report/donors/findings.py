@@ -59,8 +59,8 @@ def _areas(run: Run) -> str:
 
 
 def _against_rivals(run: Run) -> str:
-    ratio = max(run.settings["ratios"])
     tests = run.contenders(paired_tests(run))
+    ratio = tests["ratio"].max()
     tests = tests[tests["ratio"] == ratio]
     sides = np.sign(tests["lead"]) * (tests["p"] < LEVEL)
     verdicts = [

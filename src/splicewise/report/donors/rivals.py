@@ -61,8 +61,8 @@ def add_unique(section: Section, run: Run) -> None:
     if run.as_published:
         section.text(
             "**Why the paper's areas differ.** They are lower for every method, including "
-            "MaxEntScan's pretrained ones, whose scores are fixed. So the difference probably lies in "
-            "how the areas were computed. The published AUC-ROC is close to 2 x AUC - 1 "
+            "MaxEntScan's pretrained ones, whose scores are fixed. So the difference probably "
+            "lies in how the areas were computed. The published AUC-ROC is close to 2 x AUC - 1 "
             "(the Gini coefficient), shown beside it, but the cause is unknown."
         )
     curves = run.contenders(run.tables["unique_curves"]).groupby("ratio", sort=False)
@@ -126,7 +126,9 @@ def add_redundant(section: Section, run: Run) -> None:
     section.text(
         "Removing duplicates takes out the commonest true windows, which are the easiest, but also "
         "the false windows identical to a true one, which are the hardest. With both left in, as "
-        f"they are in a genome, SAE's mean AUC-ROC is {after:.3f}, against {before:.3f} without."
+        f"they are in a genome, SAE's mean AUC-ROC is {after:.3f}, against {before:.3f} without. "
+        "As in the paper, the imbalanced sets keep Table 2's numbers of false sites, so their "
+        "ratios are nominal."
     )
     section.table(
         "table5",

@@ -73,8 +73,8 @@ def add_imbalance(section: Section, run: Run) -> None:
         "by itself, so adding false sites should leave them alone, while precision must fall. From "
         f"{ratios[0]} to {ratios[-1]}, the threshold goes from {overall['threshold'].iloc[0]:.2f} "
         f"to {overall['threshold'].iloc[-1]:.2f} and AUC-PR from {areas['auc_pr'].iloc[0]:.3f} to "
-        f"{areas['auc_pr'].iloc[-1]:.3f}. A human gene has hundreds of false GTs for each donor, so "
-        "expect far lower precision there."
+        f"{areas['auc_pr'].iloc[-1]:.3f}. A human gene has hundreds of false GTs for each donor, "
+        "so expect far lower precision there."
     )
     table = {
         RATIO: areas.index,

@@ -27,7 +27,9 @@ def add_sites(section: Section, run: Run) -> None:
         {"set": {"donor": "Donors", "acceptor": "Acceptors", "test": "Test donors"}}
     )
     counts.columns = pd.Index(["Set", "Class", "Sites", "Genes", "Most in one gene"])
-    section.table("sites", counts, "The sites of this run, before duplicates are removed.")
+    section.table(
+        "sites", counts, "The GT donors and AG acceptors of this run, duplicates included."
+    )
     section.figure(
         "logos",
         _logos(run.tables["base_shares"]),

@@ -61,14 +61,18 @@ def unique(sites: SiteSet, window: Window) -> SiteSet:
 
 
 def false_count(true_count: int, ratio: float, rounding: int) -> int:
-    """The false sites that a ratio asks for; the paper rounds all but the balanced count.
+    """The false sites that a ratio asks for.
+
+    The paper rounds all but the balanced count. Small counts, which that would distort, are kept.
 
     >>> [false_count(1966, ratio, 1000) for ratio in (1, 2.5, 5, 7.5)]
     [1966, 5000, 10000, 15000]
+    >>> false_count(150, 5, 1000)
+    750
     """
-    if ratio == 1:
-        return true_count
-    return round(true_count * ratio / rounding) * rounding or round(true_count * ratio)
+    exact = round(true_count * ratio)
+    rounded = round(exact / rounding) * rounding
+    return rounded if ratio != 1 and abs(rounded - exact) <= 0.05 * exact else exact
 
 
 def draw_false(sites: SiteSet, count: int, rng: np.random.Generator) -> SiteSet:

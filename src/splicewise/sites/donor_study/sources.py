@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from splicewise.errors import DataError
 from splicewise.formats.annotation import read_annotation
 from splicewise.formats.genome import Genome
 from splicewise.sites.donor_study.site_sets import (
@@ -42,4 +43,10 @@ def collect_sites(
         sets["test"] = from_examples("donor", genie_examples(files["genie"]), None, seed)
     elif test["source"] == "held_out":
         sets["donor"], sets["test"] = sets["donor"].split_genes(test["share"], seed)
+    for name, each in sets.items():
+        if each.labels.all() or not each.labels.any():
+            raise DataError(
+                f"the {name} set has {each.labels.sum():,} true sites of {len(each.labels):,}, but "
+                f"needs both true and false ones; check {', '.join(files.values())}"
+            )
     return sets
