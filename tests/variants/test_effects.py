@@ -195,7 +195,7 @@ def test_each_record_is_scored_or_has_its_reason(locus):
 
 
 def test_many_wrong_refs_suggest_another_build(locus):
-    with pytest.raises(DataError, match=r"20 of the first 20 .*G at chr1:900.*genome build"):
+    with pytest.raises(DataError, match=r"20 of 20 .*G at chr1:900.*genome build"):
         locus.score(*[("chr1", at, "G", "A") for at in range(900, 920)])
 
 

@@ -83,7 +83,8 @@ def read_vcf(stream: BinaryIO, name: str) -> Vcf:
             if tuple(line.decode(errors="replace").rstrip().split("\t")[:8]) != COLUMNS:
                 expected = f"the columns {' '.join(COLUMNS)}, separated by tabs"
                 raise _fault(name, number, line, expected)
-            return Vcf(name, [*header, line.rstrip()], _chunks(stream, name, number))
+            line = line.rstrip()
+            return Vcf(name, [*header, line], _chunks(stream, name, number, line.count(b"\t")))
         if line.startswith(b"##"):
             header.append(line)
         elif line.strip():
@@ -104,12 +105,19 @@ def _rest_of_line(stream: BinaryIO, name: str) -> bytes:
     return line
 
 
-def _chunks(stream: BinaryIO, name: str, lines_read: int) -> Iterator[Records]:
+def _chunks(stream: BinaryIO, name: str, lines_read: int, tabs: int) -> Iterator[Records]:
     while block := stream.read(CHUNK_BYTES):
         block += _rest_of_line(stream, name)
-        block += b"" if block.endswith(b"\n") else b"\n"
+        if not block.endswith(b"\n"):
+            last = block.rpartition(b"\n")[2]
+            if last.strip() and last.count(b"\t") < tabs:
+                number = lines_read + block.count(b"\n") + 1
+                raise _fault(name, number, last, _expectation(_TOO_FEW_COLUMNS, last, tabs + 1))
+            block += b"\n"
         if b"\r" in block:
             block = block.replace(b"\r\n", b"\n")
+        if b" " in block:
+            block = re.sub(rb" (?<!  ) *\n", b"\n", block)  # spaces at the ends of lines
         text = np.frombuffer(block, np.uint8)
         line_ends = np.flatnonzero(text == ord("\n"))
         edges, position, hashes, fault, line = _split(text, line_ends)
@@ -124,7 +132,7 @@ def _chunks(stream: BinaryIO, name: str, lines_read: int) -> Iterator[Records]:
             yield Records(text, edges, position, contig, [n.strip() for n in names], *alleles)
 
 
-def _expectation(fault: int, line: bytes) -> str:
+def _expectation(fault: int, line: bytes, needed: int = len(COLUMNS)) -> str:
     if line.startswith(b"#"):
         return "a record, as the header has ended; join VCF files with `bcftools concat`"
     if fault == _BAD_POSITION:
@@ -134,7 +142,7 @@ def _expectation(fault: int, line: bytes) -> str:
     if re.match(rb"\S+ +\d+ ", line):
         return "tabs between the columns, not spaces"
     columns = line.count(b"\t") + 1
-    return f"8 or more columns, not {columns}; is the file cut short?"
+    return f"{needed} columns, not {columns}; is the file cut short?"
 
 
 @kernel

@@ -56,7 +56,7 @@ class InfoWriter:
         text, edges = records.text, records.edges
         old = records.column(INFO)
         end = old.ends.copy()
-        end -= (end > old.starts) & np.isin(text[end - 1], list(b"; "))
+        end -= (end > old.starts) & (text[end - 1] == ord(";"))
         empty = (end == old.starts) | ((end == old.starts + 1) & (text[old.starts] == ord(".")))
         kept = Spans(text, old.starts, np.where(empty, old.starts, end))
         info = format_rows([Labels(empty, [";", ""]), kept, b"\n"])

@@ -13,7 +13,7 @@ from splicewise.sites.variant_study.compare import BASELINE, REGIONS, WORKING_DO
 
 _REGION_COLOURS = dict(zip(REGIONS, (ORANGE, BLUE, GREEN), strict=True))
 _SOURCES = {
-    "vexseq": "Vex-seq, as released for the CAGI challenge (its training half, in HepG2 cells)",
+    "vexseq": "Vex-seq, as released for the CAGI challenge (its training set, in HepG2 cells)",
     "wong": "Wong, Kinney and Krainer (2018)",
 }
 
@@ -107,7 +107,7 @@ def _scatter(variants: pd.DataFrame, names: list[str], pearson: pd.Series) -> Fi
         label = "Alternative - reference score (bits)" if name == BASELINE else "effect"
         axis.set(title=f"{name}: r = {pearson[name]:.2f}", xlabel=label)
     axes[0].set_ylabel("Measured change in inclusion (percentage points)")
-    axes[1].legend(loc="upper left", markerscale=2, reverse=True)
+    axes[1].legend(loc="upper left", markerscale=2, reverse=True, frameon=True)
     return figure
 
 
@@ -123,6 +123,13 @@ def _donors(section: Section, donors: pd.DataFrame, agreement: pd.DataFrame) -> 
     for motif, group in list(agreement.groupby("motif"))[::-1]:
         means = group.groupby("model")[["spearman", "auc"]].mean()
         best, peer = means.loc[names[0]], means.loc["maxentscan"]
+        if means["auc"].max() < 0.6:
+            section.finding(
+                f"**No 9-mer model sorts {motif} donors as a whole**: the best AUC for working "
+                f"against failing ones is {means['auc'].max():.2f} (MaxEntScan {peer['auc']:.2f}), "
+                "where chance is 0.5."
+            )
+            continue
         section.finding(
             f"On {motif} donors, `{names[0]}` tells working from failing 9-mers with an AUC of "
             f"{best['auc']:.3f} (MaxEntScan {peer['auc']:.3f}), and ranks all of them with "
@@ -132,8 +139,8 @@ def _donors(section: Section, donors: pd.DataFrame, agreement: pd.DataFrame) -> 
         "donors",
         _dose_response(donors, names[0]),
         f"Inclusion by the score of `{names[0]}`: the median and the middle half of the donors in "
-        "each 1-bit bin that holds five or more. Inclusion is relative to a reference donor, so it "
-        "can pass 100.",
+        "each 1-bit bin that holds five or more. Inclusion is scaled so that CAG|GUAAGU is "
+        "100.",
     )
     for measure, title in (("spearman", "Spearman's rho"), ("auc", "AUC for working donors")):
         table = agreement.pivot(index=["motif", "gene", "donors", "working"], columns="model")

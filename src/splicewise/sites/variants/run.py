@@ -13,8 +13,9 @@ from splicewise.formats.genome import Genome
 from splicewise.formats.vcf import COLUMNS, Records, Vcf, open_vcf, read_vcf
 from splicewise.parallel import ordered_map
 from splicewise.sites.models import SiteModel, load_model
+from splicewise.sites.variants.audit import Auditor, Summary
 from splicewise.sites.variants.output import WHOLE_NUMBERS, TableFormat, VcfFormat
-from splicewise.sites.variants.scorer import Auditor, Scored, Summary, VariantScorer
+from splicewise.sites.variants.scorer import Scored, VariantScorer
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,14 +50,14 @@ def write_variants(
             return scored, layout.format(scored)
 
         # Text is held back for one chunk, so that a short file which is refused writes nothing.
-        auditor, header, held = Auditor(vcf, genome), layout.header, b""
+        auditor, header, held = Auditor(vcf.name, genome), layout.header, b""
         for scored, text in ordered_map(score, vcf.chunks, threads):
             auditor.add(scored)
             output.write(held)
             header, held = b"", header + text
-        auditor.finish()
+        summary = auditor.finish()
         output.write(header + held)
-    return auditor.summary
+    return summary
 
 
 def score_variants(

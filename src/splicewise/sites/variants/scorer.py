@@ -1,20 +1,18 @@
 """Scores a VCF chunk by chunk: a row for each ALT allele and gene."""
 
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.errors import DataError, UsageError
-from splicewise.formats.contigs import ContigMatcher, no_shared_contig
+from splicewise.errors import UsageError
+from splicewise.formats.contigs import ContigMatcher
 from splicewise.formats.genome import Genome
-from splicewise.formats.vcf import POS, REF, Records, Vcf
+from splicewise.formats.vcf import Records
 from splicewise.sites.models import SiteModel
-from splicewise.sites.variants.edits import STATUS_NAMES, Edits, Status, find_edits
+from splicewise.sites.variants.edits import Edits, Status, find_edits
 from splicewise.sites.variants.effects import Columns, Comparison, search_flank, widest_flank
 from splicewise.sites.variants.exons import AnnotatedSites
 from splicewise.sites.variants.vep import plugin_columns
@@ -33,23 +31,6 @@ class Scored(NamedTuple):
     allele: NDArray[np.int64]
     gene: NDArray[np.int64]  # -1 for none
     columns: Columns
-
-
-@dataclass
-class Summary:
-    """How many ALT alleles had each status."""
-
-    records: int = 0
-    alleles: Counter[str] = field(default_factory=Counter)
-    near_gaps: int = 0  # rows with a site that could not be scored
-
-    def __str__(self) -> str:
-        counts = [f"{self.alleles[name]:,} {name}" for name in STATUS_NAMES if self.alleles[name]]
-        text = f"{self.records:,} records, {self.alleles.total():,} ALT alleles"
-        text += ": " * bool(counts) + ", ".join(counts)
-        if self.near_gaps:
-            text += f"; rows with a site left unscored by N or a contig's end: {self.near_gaps:,}"
-        return text
 
 
 class VariantScorer:
@@ -105,44 +86,3 @@ class VariantScorer:
                 self.model, edits[rows], strand[rows], self.distance, self.annotated, gene[rows]
             )
             yield comparison.columns() | (plugin_columns(comparison) if self.plugin else {})
-
-
-class Auditor:
-    """Counts what became of each allele, and stops a run whose files do not belong together."""
-
-    def __init__(self, vcf: Vcf, genome: Genome) -> None:
-        self.source, self.genome, self.summary = vcf.name, genome, Summary()
-        self._contigs: list[str] = []
-        self._placed = self._differing = 0
-
-    def add(self, scored: Scored) -> None:
-        records, summary = scored.records, self.summary
-        summary.records += len(records.position)
-        counts = np.bincount(scored.status, minlength=len(Status)).tolist()
-        summary.alleles += Counter(dict(zip(STATUS_NAMES, counts, strict=True)))
-        summary.near_gaps += int(np.count_nonzero(scored.columns.get("unscored_sites", 0) > 0))
-        self._contigs = self._contigs or sorted(records.contigs)
-
-        status = scored.status[np.diff(records.record, prepend=-1) != 0]
-        differs = np.isin(status, [Status.REF_MISMATCH, Status.OUTSIDE_CONTIG])
-        self._placed += int(np.count_nonzero(status != Status.UNKNOWN_CONTIG))
-        self._differing += int(np.count_nonzero(differs))
-        # On another build, three in four differ. A few slips in a short list are no such sign.
-        if differs.any() and self._differing >= 4 + self._placed / 5:
-            first = int(differs.argmax())
-            position, ref = (
-                records.text[start : min(end, start + 20)].tobytes().decode(errors="replace")
-                for _, start, end in (records.column(column, first) for column in (POS, REF))
-            )
-            raise DataError(
-                f"{self.source}: REF differs from {self.genome.name} in {self._differing:,} of the "
-                f"first {self._placed:,} records (such as {ref} at "
-                f"{records.contigs[records.contig[first]]}:{position}); the VCF may be for another "
-                "genome build, such as GRCh37 instead of GRCh38"
-            )
-
-    def finish(self) -> None:
-        if self.summary.records and not self._placed:
-            raise no_shared_contig(
-                self._contigs, self.genome.lengths, self.source, self.genome.name
-            )
