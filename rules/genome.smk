@@ -154,7 +154,7 @@ rule genome_report:
         mem_mb=1000,
         runtime=10,
     params:
-        settings={"training": GENOME_TRAINING, "test": GENOME_TEST},
+        test=GENOME_TEST["genome"],
     script:
         "../scripts/genome/report.py"
 

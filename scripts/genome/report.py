@@ -2,6 +2,4 @@ from splicewise.report.genome import write_section
 from splicewise.workflow.job import job
 
 with job(snakemake):
-    write_section(
-        snakemake.output.section, dict(snakemake.input.items()), snakemake.params.settings
-    )
+    write_section(snakemake.output.section, dict(snakemake.input.items()), snakemake.params.test)

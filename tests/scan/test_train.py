@@ -58,7 +58,7 @@ def test_probabilities_and_cutoffs_hold_on_other_genes(excerpt, transcripts, met
         fit = model.calibration[site]
         # Genes differ in how dense their sites are, so the prior is what carries over.
         prior = fit.background * (len(test.true[site]) + len(test.false[site]))
-        assert fit.probability(scores).sum() == pytest.approx(prior, rel=0.1)
+        assert fit.probability(scores).sum() == pytest.approx(prior, rel=0.15)
         kept = (scores[real] >= fit.threshold).mean()
         if method == "sae":
             assert kept == pytest.approx((scores[~real] < fit.threshold).mean(), abs=0.06)

@@ -14,16 +14,15 @@ SITES = ("donor", "acceptor")
 DEEPSS_AUC = {"donor": 0.990, "acceptor": 0.988}
 
 
-def write_section(path: str, files: Mapping[str, Any], settings: Mapping[str, Any]) -> None:
+def write_section(path: str, files: Mapping[str, Any], test: str | None) -> None:
+    """`test` is the test genome, or None for held-out genes."""
     accuracy, curves, calibration, speed = (
         pd.read_csv(files[name], sep="\t")
         for name in ("accuracy", "curves", "calibration", "speed")
     )
     sources = load_arrays(files["model"], "sites")[0]["about"]["trained_on"]
     training = pd.DataFrame(sources).T.rename_axis("source").reset_index()
-    training["source"] = training["source"].replace("genes", _name(settings["training"]["genome"]))
-    test = settings["test"]["genome"]
-    tested = f"the genes of `{_name(test)}`" if test else "held-out genes"
+    tested = f"the genes of `{Path(test).name}`" if test else "held-out genes"
     section = Section(
         path,
         title="Scanning genomes",
@@ -50,10 +49,6 @@ def write_section(path: str, files: Mapping[str, Any], settings: Mapping[str, An
         * ("HS3D" in sources),
     )
     section.save()
-
-
-def _name(setting: str) -> str:
-    return Path(setting).name.replace("`", "'")
 
 
 def _accuracy(section: Section, table: pd.DataFrame, curves: pd.DataFrame, tested: str) -> None:

@@ -1,5 +1,7 @@
 """The study's training and test examples."""
 
+from pathlib import Path
+
 from splicewise.formats.files import PathLike
 from splicewise.formats.genome import Genome
 from splicewise.sites.examples import Examples
@@ -24,7 +26,8 @@ def study_examples(
     Without a test genome, the share `held_out` of the training genes is the test. Either way,
     no training site has its central 40 bases in the test sequence.
     """
-    genes = annotated_examples(*training, max_bases=max_bases, seed=seed).examples
+    source = Path(training[0]).name.partition(".")[0]
+    genes = annotated_examples(*training, source, max_bases=max_bases, seed=seed).examples
     if test:
         tested = annotated_examples(
             *test, flank=TEST_FLANK, max_bases=max_bases, seed=seed
