@@ -80,7 +80,7 @@ def test_maxent_matches_each_constrained_pair_and_adds_no_higher_order(length, d
     for position in range(3, length):
         copied = rng.random(len(flanks)) < 0.4
         flanks[copied, position] = flanks[copied, position - rng.integers(1, 4)]
-    shares, targets = joint(MaximumEntropy().factors(flanks), length), pair_frequencies(flanks, 50)
+    shares, targets = joint(MaximumEntropy().factors(flanks), length), pair_frequencies(flanks, 200)
     for i, j in combinations(range(length), 2):
         if j - i <= distance:
             others = tuple(set(range(length)) - {i, j})

@@ -72,8 +72,8 @@ def _against_rivals(run: Run) -> str:
         f"**SAE {'; it '.join(verdicts)}** in a paired test on unique sites at "
         f"{ratio_name(ratio)}. "
         f"Its lead in AUC-ROC ranges from {tests['lead'].min():+.4f} to {tests['lead'].max():+.4f}."
-        + run.as_published
-        * " The paper has it level with MEM and MDD, and ahead of MM1 and WMM."
+        + f" {run.rivals}"
+        + run.as_published * " The paper has it level with MEM and MDD, and ahead of MM1 and WMM."
     )
 
 

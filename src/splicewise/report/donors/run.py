@@ -38,7 +38,7 @@ class Run:
     def rivals(self) -> str:
         """Which models stand for SAE's rivals in the paper's tables and figures."""
         if self.settings["pretrained"]:
-            return "MEM, MDD, MM1 and WMM are MaxEntScan's pretrained models."
+            return "SAE's rivals are MaxEntScan's models, pretrained on human genes."
         return "All five models are trained on the same sites."
 
     def contenders(self, table: pd.DataFrame) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from splicewise.sites.fitting.counts import Table, Term, pair_frequencies
 from splicewise.sites.tables import MERGED_POSITIONS
 
 _MAX_DISTANCE = 4
-_PRIOR_WEIGHT = 50
+_PRIOR_WEIGHT = 200  # Chosen on held-out genes of human chrX and Arabidopsis.
 _TOLERANCE = 1e-3
 _MAX_SWEEPS = 100
 
