@@ -5,10 +5,10 @@ export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.venv/tools/bin
 WORKFLOW_PROGRAMS := psiblast cd-hit mmseqs
 TEST_PROGRAMS := bedtools bcftools bgzip chromium
 
-.PHONY: help setup demo test lint format lock
+.PHONY: help setup demo test test-system lint format lock
 
 help: ## list the targets
-	@sed -n 's/^\([a-z]*\):.*## /make \1	/p' Makefile | expand -t 14
+	@sed -n 's/^\([a-z-]*\):.*## /make \1	/p' Makefile | expand -t 18
 
 setup: .venv/installed ## fill .venv with the pinned versions, and install missing programs
 	@scripts/setup/programs.sh $(WORKFLOW_PROGRAMS)
@@ -19,6 +19,9 @@ demo: setup ## run the whole workflow on bundled data, writing results/report.ht
 test: setup ## run the tests; TESTS passes paths and options to pytest
 	@scripts/setup/programs.sh $(TEST_PROGRAMS)
 	$(BIN)/pytest $(TESTS)
+
+test-system: setup ## run the slow tests: installation, and the demo killed, under conda and on SLURM
+	$(BIN)/pytest tests/system $(TESTS)
 
 lint: .venv/installed ## check style and types
 	$(BIN)/ruff check .

@@ -24,4 +24,4 @@ rule all:
         rules.report.output,
 
 
-track_package_code()
+track_hidden_changes()

@@ -1,11 +1,13 @@
 # The checked configuration, and the paths and helpers that all rules share.
 
+import hashlib
 import os
 import shutil
 import sys
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
+from snakemake.io import is_callable
 
 ROOT = Path(workflow.basedir)
 
@@ -71,13 +73,15 @@ def section_outputs(study, comparison=False):
     return outputs
 
 
-def track_package_code():
-    """Give each rule a digest of the package code that its script uses, as a parameter."""
+def track_hidden_changes():
+    """Add parameters to each rule for the changes that Snakemake does not see by itself."""
 
     def digest_of(script):
         return lambda wildcards: code_digest(script)
 
-    for item in workflow.rules:
-        if item.script:
-            script = Path(item.basedir.get_path_or_uri(secret_free=True), item.script)
-            item.set_params(package_code=digest_of(script.resolve()))
+    for item in (item for item in workflow.rules if item.script):
+        # Snakemake compares inputs and parameters as sorted lists, so it misses two that swap.
+        if fixed := [value for value in (*item.input, *item.params) if not is_callable(value)]:
+            item.set_params(order=hashlib.sha256(str(fixed).encode()).hexdigest()[:16])
+        script = Path(item.basedir.get_path_or_uri(secret_free=True), item.script)
+        item.set_params(package_code=digest_of(script.resolve()))

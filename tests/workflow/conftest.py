@@ -22,7 +22,7 @@ rule STUDY_count:
     input: data_file(config["STUDY"]["data"])
     output: f"{WORK}/STUDY/count.txt"
     log: f"{LOGS}/STUDY/count.log"
-    params: base=config["STUDY"]["base"]
+    params: base=config["STUDY"]["base"], unused=config["STUDY"]["other"]
     script: "../scripts/count.py"
 
 rule STUDY_section:
@@ -75,7 +75,7 @@ class Project:
             self.write(f"rules/{study}.smk", RULES.replace("STUDY", study))
             self.write(f"config/schema/{study}.yaml", "type: object")
             self.write(f"mirror/{study}.txt", TEXT.decode())
-            config[study] = {"data": f"{study}_text", "base": "A"}
+            config[study] = {"data": f"{study}_text", "base": "A", "other": "G"}
             demo[study] = {"data": "resources/small.txt"}
         self.write("resources/small.txt", "AAC")
         self.write("config/config.yaml", yaml.safe_dump(config))

@@ -15,6 +15,7 @@ def test_only_what_a_change_affects_is_run_again(project):
 
     changed = project.run("-n", "--config", "donors={base: C}")
     assert changed == {"donors_count", "donors_section", "report"}
+    assert project.run("-n", "--config", "donors={base: G, other: A}") == changed
 
     project.write("src/splicewise/wording.py", "def word(count):\n    return f'Found {count}'\n")
     assert project.run("-n") == {"donors_section", "factors_section", "report"}

@@ -55,7 +55,9 @@ def read_yaml(path: str | Path) -> Settings:
 def load_config(folder: Path, overrides: Mapping[str, Any]) -> Settings:
     """The papers' settings, then the demo's if `data` is `bundled`, then the user's, checked."""
     config = read_yaml(folder / "config.yaml")
-    chosen = [s for s in STUDIES if s in overrides.get("studies", STUDIES)]  # PARTS
+    chosen = [
+        s for s in STUDIES if s in overrides.get("studies", STUDIES) or s in overrides
+    ]  # PARTS
     for study in chosen:  # PARTS
         if (part := folder / f"parts/{study}.yaml").exists():  # PARTS
             config = merge(config, read_yaml(part))  # PARTS
@@ -130,6 +132,8 @@ def coerce(value: Any, schema: Any) -> Any:
         return [coerce(item, first.get(i, other)) for i, item in enumerate(value)]
     types = schema.get("type", [])
     if isinstance(value, str):
+        if value in (choices := {str(choice): choice for choice in schema.get("enum", [])}):
+            return choices[value]
         if "null" in types and value.lower() in ("null", "none", "~", ""):
             return None
         if "boolean" in types and value.lower() in WORDS:
