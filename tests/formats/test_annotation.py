@@ -145,6 +145,12 @@ def test_gff3_rows_without_a_parent():
     assert annotation.lone.tolist() == [False, True]
 
 
+@pytest.mark.parametrize("group", ["t", "t; Note x", "ID=e;transcript_id=t"])
+def test_older_ways_to_group_exons(group):
+    annotation = read(gff("exon", 1, 9, group), gff("exon", 21, 29, group))
+    assert introns(annotation) == [("c", 9, 20, 1, "t")]
+
+
 def test_one_name_on_two_contigs_is_two_genes():
     annotation = read(
         *as_gtf("t", "X", "+", [(0, 9), (20, 29)]), *as_gtf("t", "Y", "+", [(40, 49)])
@@ -158,6 +164,11 @@ def test_gtf_keys_match_whole_words():
     annotation = read(gff("exon", 1, 9, attributes + ' gene_name "TP53";'))
     assert annotation.transcripts == ["t"]
     assert (annotation.genes, annotation.gene_names) == (["a;b"], ["TP53"])
+
+
+def test_positions_as_r_and_pandas_write_them():
+    exons = read("c\t1e+05\t100200.0", "c\t7\t1.2e+07").exons
+    assert (exons.start.tolist(), exons.end.tolist()) == ([100_000, 7], [100_200, 12_000_000])
 
 
 def test_star_junctions_are_one_based_introns():
@@ -187,6 +198,8 @@ def test_mzef_coordinates_with_and_without_spaces():
         ([""], "holds no features"),
         ([">chr1", "ACGT"], "line 1: .* looks like FASTA"),
         (["c\t1\t9", "c\t1e3\t2000"], "line 2: the start is '1e3'"),
+        (["c\t1.23457e+08\t2e+09"], "the start is '1.23457e"),
+        (["c\t1.000\t2000"], "the start is '1.000'"),
         (["c\t-1\t9"], "line 1: the start is '-1'"),
         (["c\t9\t1"], "line 1: 9 to 1 holds no base"),
         (["c\t1\t9\tx\t0\tplus"], "the strand is 'plus'"),

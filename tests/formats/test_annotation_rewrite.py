@@ -65,3 +65,9 @@ def test_gff3_exons_without_a_parent():
     rows = [gff("exon", "."), gff("exon", "ID=e")]
     assert without(rows, "line1") == rows[1:]
     assert without(rows, "e") == rows[:1]
+
+
+def test_gff3_identifier_that_two_transcripts_reuse():
+    rows = [gff("exon", "ID=exon1;Parent=a"), gff("exon", "ID=exon1;Parent=b"), gff("exon", "c")]
+    assert without(rows, "a") == rows[1:]
+    assert without(rows, "c") == rows[:2]

@@ -66,38 +66,33 @@ class Boundaries:
 
 def place_features(features: Annotation, genome: Genome) -> Boundaries:
     """The ends of introns and of lone exons. A transcript's outer ends are no splice sites."""
-    contigs = genome_names(features, genome)
+    contigs = _genome_names(features, genome)
     lone = features.exons[features.lone[features.exons.transcript]]
     spliced = Intervals.join([features.introns, lone])
+    # Outer ends may lie past a contig's end, as GFF3 has it for genes across a circle's origin.
+    lengths = np.array([np.inf if name is None else genome.lengths[name] for name in contigs])
+    if len(beyond := spliced[spliced.end > lengths[spliced.contig]]):
+        row = beyond.line.argmin()
+        raise DataError(
+            f"{features.source}, line {beyond.line[row]}: the feature reaches {beyond.end[row]:,}, "
+            f"but {contigs[beyond.contig[row]]} has {lengths[beyond.contig[row]]:,.0f} bases in "
+            f"{genome.name}; use files of the same assembly"
+        )
     order = np.argsort(spliced.transcript, kind="stable")
     boundaries = Boundaries.of(contigs, spliced[order], order < len(features.introns))
     return _infer_strands(boundaries, genome)
 
 
-def genome_names(features: Annotation, genome: Genome) -> list[str | None]:
-    """The genome's name for each contig of the features, which must lie within their contigs."""
-    if features.format == "mzef":
-        if len(genome.lengths) != 1:
-            raise DataError(
-                f"{features.source} is MZEF's output, which names no sequence, but {genome.name} "
-                f"has {len(genome.lengths):,}; give the one sequence that MZEF read"
-            )
-        contigs: list[str | None] = [*genome.lengths]
-    else:
+def _genome_names(features: Annotation, genome: Genome) -> list[str | None]:
+    if features.format != "mzef":
         matches = match_contigs(features.contigs, genome.lengths, features.source, genome.name)
-        contigs = [matches.get(name) for name in features.contigs]
-    lengths = np.array([np.inf if name is None else genome.lengths[name] for name in contigs])
-    for intervals in (features.exons, features.introns):
-        beyond = intervals[intervals.end > lengths[intervals.contig]]
-        if len(beyond):
-            row = beyond.line.argmin()
-            raise DataError(
-                f"{features.source}, line {beyond.line[row]}: the feature reaches "
-                f"{beyond.end[row]:,}, but {contigs[beyond.contig[row]]} has "
-                f"{lengths[beyond.contig[row]]:,.0f} bases in {genome.name}; "
-                "use files of the same assembly"
-            )
-    return contigs
+        return [matches.get(name) for name in features.contigs]
+    if len(genome.lengths) != 1:
+        raise DataError(
+            f"{features.source} is MZEF's output, which names no sequence, but {genome.name} "
+            f"has {len(genome.lengths):,}; give the one sequence that MZEF read"
+        )
+    return [*genome.lengths]
 
 
 def gather(

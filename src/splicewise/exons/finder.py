@@ -36,7 +36,8 @@ class ExonFinder:
         """Candidates with a posterior above 0.5, on the forward strand of packed sequence."""
         start, end, phase, features = self.signals.candidates(bases)
         log_odds = self.log_odds(features, prior)
-        return Hits(*(column[log_odds > 0] for column in (start, end, phase, log_odds)))
+        likely = log_odds > 0
+        return Hits(start[likely], end[likely], phase[likely], log_odds[likely])
 
     def log_odds(self, features: NDArray, prior: float) -> NDArray[np.float64]:
         false, real = (

@@ -61,7 +61,7 @@ def write_condition(condition: Condition) -> str:
     (candidate, values, threshold), holds = condition
     if candidate == CONTRAST:
         return f"contrast {'>=' if holds else '<'} {threshold:g}"
-    patterns = sorted(values) if len(candidate) == 1 else _pair_patterns(values)
+    patterns = [_symbol("".join(sorted(values)))] if len(candidate) == 1 else _pair_patterns(values)
     return f"{label(candidate)} {'=' if holds else '!='} {', '.join(patterns)}"
 
 

@@ -31,7 +31,8 @@ def _describe(
     gene: LabelledGene, start: Junctions, end: Junctions, judges: Judges
 ) -> dict[str, NDArray]:
     """The truth about some exons and their ends, and what each judge keeps of them."""
-    columns = {"start": start - SPACER, "end": end - SPACER, "exon": gene.is_exon(start, end)}
+    columns: dict[str, NDArray] = {"start": start - SPACER, "end": end - SPACER}
+    columns["exon"] = gene.is_exon(start, end)
     for site, junctions in zip(SITES, (end, start), strict=True):
         columns[site] = np.isin(junctions, gene.true[site])
     for name, judge in judges.items():
@@ -120,7 +121,7 @@ def study_exons(
     """Predict each gene with a finder and trees from the other folds. `names` may be empty."""
     genes, published = labelled_genes(examples), RuleJudge(published_rules())
     fold_of = examples.folds(folds, np.random.default_rng(seed))
-    hserpg = names.index("HSERPG") if "HSERPG" in names else None
+    hserpg = names.index("HSERPG") if "HSERPG" in names else -1
     tables = {name: pd.DataFrame(columns=["start"]) for name in ("hserpg", "hserpg_found")}
     parts = []
     for train, test in split_folds(fold_of):

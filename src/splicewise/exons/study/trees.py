@@ -112,7 +112,8 @@ class TreeStudy:
     def _nodes(self) -> Rows:
         """The four-layer trees, numbered as in the paper: node n has children 2n + 1 and 2n + 2."""
         for model in ("learned", "published"):
-            tree, numbers = self.trees[model, FOUR_LAYER], {(): 0}
+            tree = self.trees[model, FOUR_LAYER]
+            numbers: dict[tuple[Condition, ...], int] = {(): 0}
             counts = self._counts(tree)
             for path, leaves in self._subtrees(tree).items():
                 if path:

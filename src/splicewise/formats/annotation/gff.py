@@ -32,6 +32,12 @@ def gff3_value(key: str) -> pl.Expr:
     return ATTRIBUTES.str.extract(rf"(?:^|;)\s*{key}=([^;\t]+)").str.strip_chars()
 
 
+def gff3_parents() -> pl.Expr:
+    """`Parent`, or what older files group rows by: a transcript_id or GFF2's bare group name."""
+    group = ATTRIBUTES.str.extract(r"^([^=;.][^=;]*)(?:;|$)")
+    return pl.coalesce(gff3_value("Parent"), gff3_value("transcript_id"), group)
+
+
 def feature_rows(blocks: Iterable[pl.DataFrame], source: str) -> Iterator[pl.DataFrame]:
     """Split feature lines into their nine fields, stopping where GFF3's sequences begin."""
     for block in blocks:
@@ -80,7 +86,7 @@ def parse_gff3(blocks: Iterable[pl.DataFrame], source: str) -> pl.DataFrame:
                 symbol=pl.coalesce(gff3_value("gene_name"), gff3_value("Name")),
             )
         )
-        rows = _exon_rows(rows, source).with_columns(parent=gff3_value("Parent"))
+        rows = _exon_rows(rows, source).with_columns(parent=gff3_parents())
         # Without a parent, an exon stands alone, and CDS rows that share an ID are one feature.
         own_name = pl.coalesce(gff3_value("ID"), pl.format("line{}", "line"))
         orphans = rows.filter(parent.is_null()).with_columns(name=own_name, lone="exon")

@@ -68,7 +68,7 @@ def split_fields(lines: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
         lines = lines.with_columns(pl.when(tabbed).then(TEXT).otherwise(spaced))
     parts = TEXT.str.splitn("\t", len(names)).struct.rename_fields(list(names))
     rows = lines.select("line", parts).unnest("text")
-    if lines.select(TEXT.str.contains(r'^"|\t[" ]| \t').any()).item():
+    if lines.select((TEXT.str.starts_with('"') | TEXT.str.contains(r'\t[" ]| \t')).any()).item():
         # Spreadsheets quote a field that holds a comma or a quote, and editors pad fields.
         field = pl.col(*names).str.strip_chars(" ")
         unquoted = field.str.replace(r'^"(.*)"$', "$1").str.replace_all('""', '"', literal=True)
@@ -88,14 +88,22 @@ def require(rows: pl.DataFrame, condition: pl.Expr, source: str, problem: str) -
 def parse_span(rows: pl.DataFrame, source: str, first: int) -> pl.DataFrame:
     """Turn `start` and `end` into junctions; the format numbers its first base `first`."""
     for name in ("start", "end"):
-        number = pl.col(name).cast(pl.Int64, strict=False)
+        text = pl.col(name)
+        number = text.cast(pl.Int64, strict=False)
+        if rows.select(number.has_nulls()).item():
+            # pandas writes 5.0, and R writes 1e+05 where that is shorter than the digits. A longer
+            # exponent form has probably lost digits, and 1.000 may mean a thousand.
+            value = text.cast(pl.Float64, strict=False)
+            short = text.str.contains(r"e\+") & (text.str.len_chars() <= value.log10())
+            exact = short | text.str.contains(r"^\d+\.0$")
+            number = number.fill_null(pl.when(exact).then(value).cast(pl.Int64, strict=False))
         require(
             rows,
             number.is_between(first, LARGEST_POSITION),
             source,
             f"the {name} is {{{name}!r}}; expected a whole number, counted from {first}",
         )
-    rows = rows.with_columns(pl.col("start", "end").cast(pl.Int64))
+        rows = rows.with_columns(number.alias(name))
     start = pl.col("start") - first
     require(
         rows,

@@ -22,7 +22,7 @@ from splicewise.formats.annotation.star import parse_star
 
 # These describe a line whose fields are separated by single tabs.
 _GFF = re.compile(r"([^\t]+\t){2}[^\t]*[^\d\t][^\t]*\t([^\t]*\d[^\t]*\t){2}[^\t]+\t[^\t]\t")
-_STAR = re.compile(r"[^\t]+(\t\d+){2}\t[012]\t\d(\t\d+){4}")
+_STAR = re.compile(r"[^\t]+(\t\d[^\t]*){2}\t[012]\t\d(\t\d+){4}")
 _BED = re.compile(r"[^\t]+\t-?\d[^\t]*\t-?\d")
 _BLOCKS = re.compile(r"([^\t]*\t){9}\d+\t\d[\d, ]*\t\d")
 _COLUMN_TITLES = r"(?i)^\D*start\D*(?:end|stop)\D*$"

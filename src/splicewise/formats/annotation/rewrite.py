@@ -12,13 +12,12 @@ from splicewise.formats.annotation.features import Annotation
 from splicewise.formats.annotation.gff import (
     ATTRIBUTES,
     feature_rows,
+    gff3_parents,
     gff3_value,
     gtf_value,
     unescape,
 )
 from splicewise.formats.annotation.lines import TEXT, Source, read_blocks
-
-_LINKS = ("Parent", "Derives_from")
 
 
 def write_without(
@@ -77,7 +76,9 @@ def _gff3_lines(
     blocks: Iterator[pl.DataFrame], names: pl.DataFrame
 ) -> tuple[pl.Series, pl.DataFrame]:
     """The lines to drop, and for lines that stay, the parents that they lose."""
-    targets = pl.concat_str(map(gff3_value, _LINKS), separator=",", ignore_nulls=True)
+    targets = pl.concat_str(
+        gff3_parents(), gff3_value("Derives_from"), separator=",", ignore_nulls=True
+    )
     rows = pl.concat(
         block.select("line", "contig", name=gff3_value("ID"), link=targets.str.split(","))
         for block in blocks
@@ -94,7 +95,7 @@ def _gff3_lines(
         marked = marked.with_columns(drop=own | cut.all().over("line"))
         childless = marked.filter(linked & pl.col("drop").all().over("contig", "link"))
         more = [
-            marked.filter("drop").select("contig", "name"),
+            marked.filter(pl.col("drop").all().over("contig", "name")).select("contig", "name"),
             childless.select("contig", name="link"),
         ]
         grown = pl.concat([names, *more]).drop_nulls().unique()
@@ -111,4 +112,4 @@ def _unlink(text: str, gone: list[str]) -> str:
         left = [target for target in match[2].split(",") if target.strip() not in gone]
         return f"{match[1]}={','.join(left)}{match[3]}" if left else ""
 
-    return re.sub(rf"(?<=[\s;])({'|'.join(_LINKS)})=([^;]+)(;?)", shorten, text)
+    return re.sub(r"(?<=[\s;])(Parent|Derives_from)=([^;]+)(;?)", shorten, text)

@@ -61,7 +61,9 @@ def add_trees(section: Section, tables: Tables) -> None:
     section.heading("Four-layer trees")
     section.text(
         "Each split divides a candidate's values into any two subsets, or cuts contrast at a "
-        "threshold. R is A or G, Y is C or T, N is any base, and {A,C}G is AG or CG."
+        "threshold. R is A or G, Y is C or T, N is any base, and {A,C}G is AG or CG. The "
+        "paper's commercial tree builder is not described. Ours takes the split with the highest "
+        "G statistic, and guards against noise in three ways that the `tree` settings control."
     )
     nodes, totals = tables["nodes"], tables["totals"]
     for site, number in (("acceptor", 2), ("donor", 3)):
