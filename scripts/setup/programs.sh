@@ -9,6 +9,7 @@ debian_package() {
         mmseqs) echo mmseqs2 ;;
         bgzip) echo tabix ;;
         sbatch) echo slurm-wlm ;;
+        pgrep) echo procps ;;
         ip) echo iproute2 ;;
         *) echo "$1" ;;
     esac
