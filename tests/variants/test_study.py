@@ -1,0 +1,93 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from splicewise.errors import DataError
+from splicewise.formats.dna import decode, encode, reverse_complement
+from splicewise.report.variants import write_section
+from splicewise.sites.maxentscan import load_maxentscan
+from splicewise.sites.models import load_model
+from splicewise.sites.variant_study import compare
+from splicewise.sites.variant_study.assays import read_donor_assay, read_variant_assay
+
+DONORS = (
+    "ss\ta_9nt\ta_9nt_stderr\nCAGGUAAGU\t100\t1\nAAGGUAUGU\t60\t1\nCCCGUCCCC\t1\t1\nCAGGCAAGU\t\t\n"
+)
+
+
+def other_strand(sequence):
+    return decode(reverse_complement(encode(sequence)))
+
+
+@pytest.fixture
+def models():
+    return {
+        "maxent": load_model("maxent"),
+        "sae": load_model("sae"),
+        "maxentscan": load_model("mm1"),
+    }
+
+
+@pytest.fixture
+def assay(locus, tmp_path):
+    """The same variants of one exon, once on each strand of a chromosome."""
+    sense, rows = locus.sequence[500:820], []
+    for at, measured in ((220, -90), (224, -40), (99, -80), (160, 2), (40, -1)):
+        ref, alt = sense[at], "A" if sense[at] != "A" else "C"
+        rows.append(("+", 901 + at, ref, alt, measured))
+        rows.append(("-", 1220 - at, other_strand(ref), other_strand(alt), measured))
+    table = pd.DataFrame(
+        rows, columns=["strand", "hg19_variant_position", "reference", "variant", "psi"]
+    )
+    table.assign(start=1001, end=1120, REF_SEQ=sense).to_csv(tmp_path / "assay.csv")
+    return tmp_path / "assay.csv"
+
+
+def test_both_strands_of_an_assay_give_the_same_scores(assay, models):
+    scored = compare.score_assay_variants(read_variant_assay(assay, "psi"), models)
+    assert scored["region"][::2].tolist() == ["splice site"] * 3 + ["exon", "intron"]
+    results = scored[["region", *models, compare.BASELINE]].to_numpy()
+    assert (results[::2] == results[1::2]).all()
+    assert np.sign(scored[compare.BASELINE][::2]).tolist() == [-1, -1, -1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (",", ";", "no column 'start'"),
+        ("-90", "high", "row 1: psi is 'high'"),
+        ("+", "plus", "row 1: strand"),
+        ("1120,", "1121,", "equal flanks"),
+        ("1121,G", "1121,T", "variant 1 .*ref_mismatch"),
+    ],
+)
+def test_a_faulty_assay_is_refused(assay, models, old, new, message):
+    assay.write_text(assay.read_text().replace(old, new))
+    with pytest.raises(DataError, match=message):
+        compare.score_assay_variants(read_variant_assay(assay, "psi"), models)
+
+
+def test_the_section_reports_what_was_measured(assay, models, tmp_path):
+    (tmp_path / "donors.tsv").write_text(DONORS)
+    donors = compare.score_donors(read_donor_assay(tmp_path / "donors.tsv"), models)
+    variants = compare.score_assay_variants(read_variant_assay(assay, "psi"), models)
+    tables = {
+        "donors": donors,
+        "donor_agreement": compare.donor_agreement(donors),
+        "variants": variants,
+        "variant_agreement": compare.variant_agreement(variants, 10, seed=1),
+    }
+    assert tables["donor_agreement"]["model"].tolist() == ["maxent", "maxentscan"]
+    assert tables["donor_agreement"][["donors", "spearman", "auc"]].iloc[0].tolist() == [3, 1, 1]
+    write_section(tmp_path / "section.json", tables, {"variants": "a.csv", "donors": "b.tsv"})
+    findings = json.loads((tmp_path / "section.json").read_text())["findings"]
+    assert f"r = {variants['maxent'].corr(variants['measured']):.2f}" in findings[0]
+
+
+def test_maxentscan_has_its_known_agreement_with_the_brca2_donors(mirror):
+    assay = read_donor_assay(mirror / "psi_9nt.txt").query("gene == 'BRCA2'")
+    model = load_maxentscan(mirror / "maxentscan.zip")
+    agreement = compare.donor_agreement(compare.score_donors(assay, {"maxentscan": model}))
+    assert agreement.set_index("motif")["spearman"]["GU"] == pytest.approx(0.40, abs=0.005)
