@@ -65,6 +65,7 @@ def test_layout_and_block_size_do_not_matter(
         (b">a\nAC-GT\n", "line 2: found the alignment gap"),
         (b">a\nACGT>b\nAC\n", "line 2: a header starts in the middle"),
         (b">a\nAC\n> \nAC\n", "line 3: the header has no name"),
+        pytest.param(b">" + b"ACGT" * 251, "line 1: the name .* is over 1000", id="long name"),
         (b">a\n1 acgt\n", "line 2: found '1'"),
         (b">a x\nAC\n>a y\nAC\n", "two records named 'a'"),
     ],

@@ -27,9 +27,10 @@ Sequences = PathLike | Mapping[str, str] | bytes
 
 BLOCK_SIZE = 1 << 20
 LONGEST_HEADER = 1 << 24
+LONGEST_NAME = 1000  # it is repeated in every row of output
 
 _LINE_FEED, _RETURN, _TAB, _SPACE, _HEADER, _COMMENT = b"\n\r\t >;"
-_FINE, _BAD_LETTER, _NO_HEADER, _NO_NAME = range(4)
+_FINE, _BAD_LETTER, _NO_HEADER, _NO_NAME, _LONG_NAME = range(5)
 # What the parser carries from one block to the next
 _LINE, _AT_LINE_START, _RECORDS, _PREVIOUS = range(4)
 
@@ -130,6 +131,8 @@ def _explain(fault: int, rest: NDArray[np.uint8]) -> str:
     letter = found[:1]
     if fault == _NO_NAME:
         return "the header has no name; expected >name"
+    if fault == _LONG_NAME:
+        return f"the name {found!r}... is over {LONGEST_NAME} bytes long; shorten it"
     if fault == _NO_HEADER and letter == "@":
         return "this looks like FASTQ; expected FASTA, which `seqtk seq -a` makes from it"
     if fault == _NO_HEADER:
@@ -202,6 +205,9 @@ def _parse(
                     names[name_end] = text[letter]
                     letter += 1
                     name_end += 1
+                if name_end - bounds[records] > LONGEST_NAME:
+                    fault = _LONG_NAME
+                    break
                 bases[filled] = BREAK
                 filled += 1
                 starts[records] = filled
