@@ -1,4 +1,6 @@
 import re
+import shutil
+import subprocess
 from dataclasses import replace
 from io import StringIO
 from itertools import pairwise
@@ -144,3 +146,20 @@ def test_a_finder_trained_on_some_genes_finds_the_exons_of_others(excerpt, tmp_p
     assert real.mean() > 0.1
     with pytest.raises(DataError, match="at least 100 internal exons"):
         train_finder(genes[:3])
+
+
+@pytest.mark.skipif(not shutil.which("bedtools"), reason="needs bedtools")
+@pytest.mark.parametrize("format", ["bed", "gff3"])
+def test_bedtools_cuts_out_ag_exon_gt_on_both_strands(run, gene, tmp_path, format):
+    dna = gene[0] + decode(reverse_complement(encode(gene[0])))
+    fasta, sizes, exons = tmp_path / "g.fa", tmp_path / "sizes", tmp_path / f"exons.{format}"
+    fasta.write_text(f">g#1\n{dna}\n")
+    sizes.write_text(f"g#1\t{len(dna)}\n")
+    run("exons", fasta, "--model", "published", "--format", format, "-o", exons)
+    wider = subprocess.check_output(["bedtools", "slop", "-b", "2", "-g", sizes, "-i", exons])
+    getfasta = ["bedtools", "getfasta", "-s", "-tab", "-fi", fasta, "-bed", "-"]
+    cuts = subprocess.check_output(getfasta, input=wider, stderr=subprocess.DEVNULL).decode()
+    assert set(re.findall(r"\(([+-])\)\t(..).*(..)", cuts)) == {
+        ("+", "AG", "GT"),
+        ("-", "AG", "GT"),
+    }

@@ -61,6 +61,11 @@ def test_gff3_keeps_no_link_to_a_row_that_went():
     assert without(rows, "a,1", "b") == [rows[0], *rows[7:]]
 
 
+def test_gff3_parents_that_have_no_row():
+    rows = [gff("exon", "Parent=a,b"), gff("CDS", "Parent=a,protein")]
+    assert without(rows, "a") == [gff("exon", "Parent=b")]
+
+
 def test_gff3_exons_without_a_parent():
     rows = [gff("exon", "."), gff("exon", "ID=e")]
     assert without(rows, "line1") == rows[1:]

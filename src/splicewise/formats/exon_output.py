@@ -1,13 +1,12 @@
 """Predicted exons as a table, BED6 or GFF3."""
 
 from typing import BinaryIO, Literal, cast
-from urllib.parse import quote
 
 import numpy as np
 from numpy.typing import NDArray
 
 from splicewise.formats.columns import Column, Columns, tabbed, write_rows, write_table
-from splicewise.formats.rows import Fixed, Labels
+from splicewise.formats.rows import Fixed
 
 ExonFormat = Literal["tsv", "bed", "gff3"]
 
@@ -16,7 +15,7 @@ def write_exons(stream: BinaryIO, columns: Columns, format: ExonFormat) -> None:
     if format == "tsv":
         write_table(stream, columns)
         return
-    contig, probability = cast(Labels, columns["contig"]), cast(Fixed, columns["probability"])
+    contig, probability = columns["contig"], cast(Fixed, columns["probability"])
     start, end, strand = cast(NDArray, columns["start"]), columns["end"], columns["strand"]
     number = np.arange(len(start)) + 1
     parts: list[Column | bytes]
@@ -26,8 +25,8 @@ def write_exons(stream: BinaryIO, columns: Columns, format: ExonFormat) -> None:
         parts = [*tabbed([contig, start, end]), *name, *tabbed([score, strand])]
     else:
         stream.write(b"##gff-version 3\n")
-        seqid = Labels(contig.codes, [quote(name, safe=":^*$@!+?|") for name in contig.names])
-        fields = seqid, b"splicewise\texon", start + 1, end, probability, strand, b".\tID=exon"
+        # Names go unescaped, as in `scan`, so that bedtools finds them in the FASTA file.
+        fields = contig, b"splicewise\texon", start + 1, end, probability, strand, b".\tID=exon"
         parts = [*tabbed(fields), number]
         for key in ("verdict", "acceptor_verdict", "donor_verdict", "phase"):
             parts += [f";{key}=".encode(), columns[key]]

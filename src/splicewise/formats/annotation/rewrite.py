@@ -43,7 +43,7 @@ def write_without(
             dropped = _gtf_lines(rows, names)
         else:
             # An exon without a parent may have no ID either, and is known by its line.
-            linked, edits = _gff3_lines(rows, names)
+            linked, edits = _gff3_lines(rows, names, features.transcripts)
             dropped = pl.concat([dropped.filter(features.lone[spans.transcript]), linked])
     for block in read_blocks(source):
         kept = block.filter(~pl.col("line").is_in(dropped.implode()))
@@ -73,7 +73,7 @@ def _gtf_lines(blocks: Iterator[pl.DataFrame], names: pl.DataFrame) -> pl.Series
 
 
 def _gff3_lines(
-    blocks: Iterator[pl.DataFrame], names: pl.DataFrame
+    blocks: Iterator[pl.DataFrame], names: pl.DataFrame, transcripts: list[str]
 ) -> tuple[pl.Series, pl.DataFrame]:
     """The lines to drop, and for lines that stay, the parents that they lose."""
     targets = pl.concat_str(
@@ -86,13 +86,18 @@ def _gff3_lines(
     rows = rows.with_columns(pl.col("link").replace("", None), written="link")
     rows = rows.with_columns(unescape(rows[column]) for column in ("contig", "name", "link"))
     own, cut, linked = pl.col("own"), pl.col("cut"), pl.col("link").is_not_null()
+    # A link to something that the file never defines keeps no row alive.
+    defined = pl.concat([rows["name"].drop_nulls(), pl.Series(transcripts)]).implode()
+    rows = rows.with_columns(loose=~pl.col("link").is_in(defined).fill_null(False))
     while True:
         marked = rows
         for column, flag in (("name", "own"), ("link", "cut")):
             gone = names.select("contig", pl.col("name").alias(column), pl.lit(True).alias(flag))
             marked = marked.join(gone, on=["contig", column], how="left")
         marked = marked.with_columns(pl.col("own", "cut").fill_null(False))
-        marked = marked.with_columns(drop=own | cut.all().over("line"))
+        marked = marked.with_columns(
+            drop=own | (cut.any() & (cut | pl.col("loose")).all()).over("line")
+        )
         childless = marked.filter(linked & pl.col("drop").all().over("contig", "link"))
         more = [
             marked.filter(pl.col("drop").all().over("contig", "name")).select("contig", "name"),

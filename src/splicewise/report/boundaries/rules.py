@@ -68,7 +68,9 @@ def add_rules(section: Section, tables: Tables, smallest_node: int) -> None:
         f"The trees are extended until no split is worth making or would leave under "
         f"{smallest_node} sites on a side. A rule is positive if real sites are more common in its "
         "leaf than in the whole learning set. With more sites than the paper had, the same limit "
-        "gives many more rules."
+        "gives many more rules. The published rules were fitted to the paper's own learning set, "
+        "so both sets here are tests for them, to be compared with the paper's test figures. "
+        "Precision also depends on the share of real sites, which was 21 to 25% there."
     )
     section.table(
         "rule_totals",
@@ -100,7 +102,7 @@ def add_rules(section: Section, tables: Tables, smallest_node: int) -> None:
 
     section.heading("Which positions carry the signal")
     signals = tables["splits"].pivot_table("removed", ["site", "candidate"], "model", "sum")
-    signals = signals.reset_index().sort_values(["site", "learned"], ascending=False)
+    signals = signals.fillna(0).sort_values("learned", ascending=False).reset_index()
     section.figure(
         "signal_pairs",
         _signal_figure(signals),
@@ -114,5 +116,5 @@ def add_rules(section: Section, tables: Tables, smallest_node: int) -> None:
         "Impurity removed by each candidate (%). The first split takes the credit for what it "
         "shares with later ones.",
         decimals=1,
-        rows_shown=6,
+        rows_shown=10,
     )
