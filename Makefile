@@ -2,6 +2,7 @@ CORES ?= all
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.venv/tools/bin
 
+PINNED := --quiet --no-deps --requirement requirements.lock --editable .
 WORKFLOW_PROGRAMS := psiblast cd-hit mmseqs
 TEST_PROGRAMS := bedtools bcftools bgzip chromium
 
@@ -39,8 +40,10 @@ lock: ## pin the ranges in pyproject.toml again; LOCK=--upgrade takes the newest
 $(BIN)/pip:
 	@scripts/setup/venv.sh
 
+# uv is the faster, but only pip follows a package index that is set in pip.conf.
 .venv/installed: requirements.lock pyproject.toml | $(BIN)/pip
 	@echo "Installing into .venv: splicewise and the packages in requirements.lock"
-	@$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.lock
-	@$(BIN)/python -m pip install --quiet --no-deps --editable .
+	@$(BIN)/python -m pip install --quiet $$(grep '^uv==' requirements.lock)
+	@$(BIN)/uv pip install --python $(BIN)/python --compile-bytecode $(PINNED) \
+		|| $(BIN)/python -m pip install $(PINNED)
 	@touch $@
