@@ -75,7 +75,7 @@ def command(
                 stream,
                 model,
                 -math.inf if everything else min_score,
-                format or _format_of(output),
+                format or format_of(output),
                 threads,
                 _show_progress if watched else None,
             )
@@ -91,7 +91,8 @@ def command(
         note(f"{tally.unscorable:,} could not be scored, being too near an N or a record's end")
 
 
-def _format_of(output: Path | None) -> Format:
+def format_of(output: Path | None) -> Format:
+    """The format that a file name implies, looking past a suffix for compression."""
     suffixes = output.suffixes[-2:] if output else []
     if suffixes and suffixes[-1] in (".gz", ".bz2", ".xz", ".zst"):
         suffixes.pop()
