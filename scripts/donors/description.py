@@ -1,10 +1,10 @@
+from splicewise.evaluation.results import write_tables
 from splicewise.sites.donor_study.description import (
     associations,
     base_shares,
     count_sites,
     similarity,
 )
-from splicewise.sites.donor_study.results import write_tables
 from splicewise.sites.donor_study.sampling import Design, paper_window
 from splicewise.sites.donor_study.site_sets import load_site_sets
 from splicewise.workflow.job import job

@@ -1,4 +1,4 @@
-from splicewise.sites.donor_study.results import write_tables
+from splicewise.evaluation.results import write_tables
 from splicewise.sites.donor_study.rivals import compare_on_test_set, make_field
 from splicewise.sites.donor_study.sampling import Design
 from splicewise.sites.donor_study.site_sets import load_site_sets

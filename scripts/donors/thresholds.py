@@ -1,4 +1,4 @@
-from splicewise.sites.donor_study.results import write_tables
+from splicewise.evaluation.results import write_tables
 from splicewise.sites.donor_study.sae_alone import estimate_thresholds
 from splicewise.sites.donor_study.sampling import Design, paper_window
 from splicewise.sites.donor_study.site_sets import load_site_sets

@@ -65,7 +65,8 @@ def _whole_lines(stream: BinaryIO, source: str, block_size: int) -> Iterator[byt
         yield text[:end]
         if len(rest) > LONGEST_LINE:
             raise DataError(
-                f"{source}: a line is over {LONGEST_LINE:,} bytes long; expected one window a line"
+                f"{source}: a line is over {LONGEST_LINE:,} bytes long; expected one window a "
+                "line; to find the sites in longer sequences, use scan"
             )
     yield rest + b"\n"
 

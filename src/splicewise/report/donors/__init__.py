@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from splicewise.evaluation.comparison import read_comparison
+from splicewise.evaluation.results import Tables
 from splicewise.report.donors import beyond, rivals, sae, sequences
 from splicewise.report.donors.findings import findings
 from splicewise.report.donors.run import Run
 from splicewise.report.section import Section
 from splicewise.sites.donor_study.comparison import compare_with_paper
-from splicewise.sites.donor_study.results import Tables
 
 ABOUT = (
     "Can a few bases around a GT tell a real 5' splice site from a false one? Meher et al. "

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
+from splicewise.evaluation.results import means
 from splicewise.report.donors.run import RATIO, Run, model_name
 from splicewise.report.section import Section
 from splicewise.report.style import BLUE, GREY, new_figure
 from splicewise.sites.donor_study.comparison import ratio_name
-from splicewise.sites.donor_study.results import means
 
 LEVEL = 0.05
 

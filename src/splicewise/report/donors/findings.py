@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from splicewise.evaluation.results import means
 from splicewise.report.donors.beyond import LEVEL, gene_folds, paired_tests
 from splicewise.report.donors.run import Run, listed
 from splicewise.sites.donor_study.comparison import METHOD_NAMES, ratio_name
-from splicewise.sites.donor_study.results import means
 
 
 def findings(run: Run) -> Iterator[str]:
@@ -72,8 +72,8 @@ def _against_rivals(run: Run) -> str:
         f"**SAE {'; it '.join(verdicts)}** in a paired test on unique sites at "
         f"{ratio_name(ratio)}. "
         f"Its lead in AUC-ROC ranges from {tests['lead'].min():+.4f} to {tests['lead'].max():+.4f}."
-        + f" {run.rivals}"
         + run.as_published * " The paper has it level with MEM and MDD, and ahead of MM1 and WMM."
+        + f" {run.rivals}"
     )
 
 

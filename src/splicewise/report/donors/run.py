@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from splicewise.evaluation.results import Tables
 from splicewise.sites.donor_study.comparison import METHOD_NAMES, PAPER_WINDOW
-from splicewise.sites.donor_study.results import Tables
 from splicewise.sites.donor_study.sampling import paper_window, window_name
 
 # Tables give the ratio as a number, since spreadsheets take 1:5 for a time of day.

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
+from splicewise.evaluation.results import means
 from splicewise.report.donors.curves import draw_curves
 from splicewise.report.donors.run import RATIO, Run
 from splicewise.report.section import Section
 from splicewise.report.style import new_figure
 from splicewise.sites.donor_study.comparison import ratio_name
-from splicewise.sites.donor_study.results import means
 
 
 def add_windows(section: Section, run: Run) -> None:

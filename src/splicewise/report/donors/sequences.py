@@ -7,11 +7,11 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from splicewise.evaluation.results import means
 from splicewise.report.donors.run import Run
 from splicewise.report.section import Section
 from splicewise.report.style import BASE_COLOURS, BLUE, new_figure
 from splicewise.sites.donor_study.comparison import SIMILARITY_PANELS
-from splicewise.sites.donor_study.results import means
 
 LOGO_SPANS = {"donor": (-5, 10), "acceptor": (-20, 3)}
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from splicewise.evaluation.comparison import compare
-from splicewise.sites.donor_study.results import Tables, means
+from splicewise.evaluation.results import Tables, means
 
 METHOD_NAMES = {"sae": "SAE", "maxent": "MEM", "mdd": "MDD", "mm1": "MM1", "wmm": "WMM"}
 AREA_NAMES = {"auc_roc": "AUC-ROC", "auc_pr": "AUC-PR"}

@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from splicewise.evaluation.curves import auc_pr, auc_roc, pr_curve, roc_curve, thin_curve
+from splicewise.evaluation.results import Tables
 from splicewise.evaluation.uncertainty import delong_test, hanley_mcneil_se
-from splicewise.sites.donor_study.results import Tables
 from splicewise.sites.kinds import Scores
 
 # A method's name, and whether its model is "trained" here or MaxEntScan's "pretrained" one.

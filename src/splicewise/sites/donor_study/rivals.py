@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from splicewise.errors import DataError
 from splicewise.evaluation.folds import assign_folds, cross_validate
+from splicewise.evaluation.results import Tables
 from splicewise.formats.files import PathLike
 from splicewise.sites.donor_study.measures import Measures, Model
-from splicewise.sites.donor_study.results import Tables
 from splicewise.sites.donor_study.sampling import (
     Design,
     draw_false,

@@ -7,9 +7,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from splicewise.evaluation.folds import assign_folds, cross_validate, split_folds
+from splicewise.evaluation.results import Tables
 from splicewise.evaluation.thresholds import balanced_threshold, confusion
 from splicewise.sites.donor_study.measures import SAE, Measures
-from splicewise.sites.donor_study.results import Tables
 from splicewise.sites.donor_study.sampling import (
     Design,
     draw_false,
