@@ -10,6 +10,8 @@ from splicewise.formats.dna import BREAK, A, Bases, C, G, N, T
 
 Site = Literal["donor", "acceptor"]
 SITES: tuple[Site, Site] = ("donor", "acceptor")
+OTHER: dict[Site, Site] = {"donor": "acceptor", "acceptor": "donor"}
+EXON_SIDE: dict[Site, int] = {"donor": -1, "acceptor": 1}
 Junctions = NDArray[np.int64]
 Scores = NDArray[np.floating]
 
