@@ -75,6 +75,7 @@ def test_ambiguous_and_unusual_windows_are_kept_and_counted(run):
         ("sequence\nCAGGTAAGT\n", "if it is a heading, remove it"),
         ("CAGGTAAGT\t10.86\n", "other columns"),
         ("CAGGTAAGT\nMKLVFEEQP\n", "looks like protein"),
+        ("PK\x03\x04\x14\0", "save the windows as plain text"),
         ("CAG-TAAGT\n", "'-' at position 4"),
     ],
 )

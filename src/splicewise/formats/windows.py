@@ -80,6 +80,8 @@ def _fault(text: bytes, source: str, length: int, state: NDArray[np.int64]) -> D
     try:
         found = len(encode(line.translate(None, b" \t")))
     except DataError as error:
+        if b"\0" in line:
+            return DataError(f"{source} is not text; save the windows as plain text, one to a line")
         if re.search(rb'[\s,;"]', line):
             return DataError(
                 f"{where}: found {shown!r}; expected only a window, so remove any title, other "

@@ -17,7 +17,7 @@ def command(
     file: Annotated[
         str | None,
         typer.Argument(
-            metavar="[FILE]",
+            metavar="FILE",
             help="Windows, one to a line or as FASTA. Without it, or for -, standard input.",
         ),
     ] = None,
