@@ -1,4 +1,4 @@
-from splicewise.sites.donor_study.results import write_tables
+from splicewise.evaluation.results import write_tables
 from splicewise.sites.maxentscan import load_maxentscan
 from splicewise.sites.models import load_model
 from splicewise.sites.variant_study import compare

@@ -58,6 +58,7 @@ def test_both_strands_of_an_assay_give_the_same_scores(assay, models):
     [
         (",", ";", "no column 'start'"),
         ("-90", "high", "row 1: psi is 'high'"),
+        ("-90", "inf", "row 1: psi is 'inf'"),
         ("+", "plus", "row 1: strand"),
         ("1120,", "1121,", "equal flanks"),
         ("1121,G", "1121,T", "variant 1 .*ref_mismatch"),

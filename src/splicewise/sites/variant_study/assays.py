@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from splicewise.errors import DataError
@@ -18,7 +19,10 @@ def _read(path: PathLike, separator: str, required: Sequence[str]) -> pd.DataFra
             table = pd.read_csv(stream, sep=separator, dtype=str, skipinitialspace=True)
         except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
             raise DataError(f"{path} is not a table: {str(error).strip()}") from error
-    table = table.rename(columns=str.strip).dropna(how="all").map(str.strip, na_action="ignore")
+    table = table.dropna(how="all").dropna(how="all", axis=1)
+    if table.empty:
+        raise DataError(f"{path} has no rows below its first line")
+    table = table.rename(columns=str.strip).map(str.strip, na_action="ignore")
     if missing := [name for name in required if name not in table]:
         raise DataError(
             f"{path} has no column {missing[0]!r}; expected a first line that names "
@@ -38,7 +42,7 @@ def _refuse(path: PathLike, column: pd.Series, wrong: pd.Series, expected: str) 
 
 def _numbers(path: PathLike, column: pd.Series) -> pd.Series:
     numbers = pd.to_numeric(column, errors="coerce")
-    _refuse(path, column, numbers.isna() & column.notna(), "a number such as 12.5")
+    _refuse(path, column, ~np.isfinite(numbers) & column.notna(), "a number such as 12.5")
     return numbers
 
 
@@ -59,7 +63,7 @@ def read_donor_assay(path: PathLike) -> pd.DataFrame:
     measured = {
         name.removesuffix("_9nt").upper(): _numbers(path, table[name])
         for name in table
-        if name != "ss" and not name.endswith("_stderr")
+        if name != "ss" and "stderr" not in name.lower()
     }
     if not measured:
         raise DataError(f"{path} has no column of measurements beside ss")
