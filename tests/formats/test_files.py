@@ -3,6 +3,7 @@ import gzip
 import lzma
 import os
 
+import pysam
 import pytest
 
 from splicewise.errors import DataError
@@ -50,3 +51,18 @@ def test_output_keeps_links_and_private_modes(tmp_path):
         stream.write(b"new")
     assert gzip.decompress((tmp_path / "real.gz").read_bytes()) == b"new"
     assert (tmp_path / "real.gz").stat().st_mode & 0o777 == 0o600
+
+
+def test_bgzip_cut_between_blocks_is_an_error(tmp_path):
+    text = os.urandom(100_000)
+    with pysam.BGZFile(str(tmp_path / "whole"), "wb") as stream:
+        stream.write(text)
+    assert read(tmp_path / "whole") == text
+    packed = (tmp_path / "whole").read_bytes()
+    first_block = int.from_bytes(packed[16:18], "little") + 1
+    for cut in (packed[:first_block], packed + packed[:first_block]):
+        (tmp_path / "cut").write_bytes(cut)
+        with pytest.raises(DataError, match="cut is damaged or cut short"):
+            read(tmp_path / "cut")
+    (tmp_path / "joined").write_bytes(packed + gzip.compress(text))
+    assert read(tmp_path / "joined") == text + text

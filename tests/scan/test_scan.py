@@ -243,3 +243,13 @@ def test_format_follows_the_suffix_unless_given(gene, run, tmp_path):
 
 def test_shipped_models_stay_under_ten_megabytes():
     assert 0 < sum(path.stat().st_size for path in SHIPPED.glob("*.npz")) < 10e6
+
+
+def test_output_cannot_replace_an_input(run, tmp_path):
+    fasta, link = tmp_path / "genome.fa", tmp_path / "link"
+    fasta.write_text(">a\nCAGGTAAGT\n")
+    link.symlink_to(fasta)
+    for arguments in (["scan", fasta], ["train", "-a", "genes.bed", "-g", fasta]):
+        result = run(*arguments, "-o", link)
+        assert (result.status, "would replace the input" in result.err) == (2, True)
+    assert fasta.read_text() == ">a\nCAGGTAAGT\n"

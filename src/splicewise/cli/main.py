@@ -1,18 +1,23 @@
 """The `splicewise` program: finds its commands, and turns expected errors into one line."""
 
+import functools
+import gc
 import importlib
 import os
 import pkgutil
 import signal
 import sys
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Annotated, Any
 
 import typer
 
 from splicewise.cli import commands
 from splicewise.cli.options import note
-from splicewise.errors import SplicewiseError
+from splicewise.errors import SplicewiseError, UsageError
+
+_OUTPUTS = ("output", "filtered")  # the parameters that name files to write
 
 
 def _print_version(wanted: bool) -> None:
@@ -37,6 +42,28 @@ def _overview(
     """
 
 
+def _same_file(given: Any, output: os.PathLike[str]) -> bool:
+    with suppress(OSError, ValueError):
+        status = os.fstat(sys.stdin.fileno()) if str(given) == "-" else os.stat(given)
+        return os.path.isfile(output) and os.path.samestat(status, os.stat(output))
+    return False
+
+
+def _sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """Refuse, before any work, to write a result over a file that the command reads."""
+
+    @functools.wraps(command)
+    def checked(**options: Any) -> None:
+        outputs = [options[name] for name in _OUTPUTS if options.get(name)]
+        for name, given in options.items():
+            is_input = name not in _OUTPUTS and isinstance(given, str | os.PathLike)
+            if is_input and any(_same_file(given, output) for output in outputs):
+                raise UsageError(f"the output would replace the input {given}; choose another name")
+        command(**options)
+
+    return checked
+
+
 def _build() -> typer.Typer:
     app = typer.Typer(
         callback=_overview,
@@ -48,7 +75,7 @@ def _build() -> typer.Typer:
     )
     for module in pkgutil.iter_modules(commands.__path__):
         command = importlib.import_module(f"{commands.__name__}.{module.name}").command
-        app.command(module.name)(command)
+        app.command(module.name)(_sparing_inputs(command))
     return app
 
 
@@ -73,4 +100,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Leaving by an exception removes partial output when a scheduler ends the job.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    sys.exit(run(sys.argv[1:]))
+    # Imports make many objects and little garbage; searching them is a fifth of the start-up.
+    gc.set_threshold(200_000)
+    status = run(sys.argv[1:])
+    gc.freeze()  # nor is there any use in searching them on the way out
+    sys.exit(status)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from splicewise.compiled import kernel
 from splicewise.errors import DataError
 
 Bases = NDArray[np.uint8]
@@ -46,6 +47,16 @@ def reverse_complement(bases: Bases) -> Bases:
     >>> decode(reverse_complement(encode("AACGN")))
     'NCGTT'
     """
-    other = bases[..., ::-1].copy()
-    other ^= (other < N).view(np.uint8) * np.uint8(3)
+    other = np.empty(bases.shape, np.uint8)
+    _reverse_rows(*np.atleast_2d(np.require(bases, np.uint8, ["C", "W"]), other))
     return other
+
+
+@kernel
+def _reverse_rows(rows: Bases, other: Bases) -> None:
+    length = rows.shape[1]
+    for row in range(len(rows)):
+        source, target = rows[row], other[row]
+        for at in range(length):
+            base = source[np.uint64(length - 1 - at)]
+            target[at] = base ^ np.uint8(3) if base < N else base

@@ -19,7 +19,9 @@ from xopen import xopen
 from splicewise.errors import DataError
 
 PathLike = str | os.PathLike[str]
-DAMAGED = (EOFError, zlib.error, isal_zlib.error, lzma.LZMAError)
+DAMAGED: tuple[type[Exception], ...] = (EOFError, zlib.error, isal_zlib.error, lzma.LZMAError)
+# A bgzip file is a chain of whole gzip files, so only this last, empty one shows that none is lost.
+BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
 
 
 def display_name(path: PathLike) -> str:
@@ -43,6 +45,26 @@ class _Reader(io.RawIOBase):
             raise DataError(f"{self.shown} is damaged or cut short ({error})") from error
 
 
+def _starts_bgzf(head: bytes) -> bool:
+    return (head[:4], head[10:16]) == (BGZF_END[:4], BGZF_END[10:16])
+
+
+class _BgzfReader(_Reader):
+    """Also notices a bgzip file that stops between two blocks."""
+
+    recent, unfinished = b"", True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        count = super().readinto(buffer)
+        self.recent = self.recent[-2 * len(BGZF_END) :] + buffer[:count]
+        _, end, following = self.recent.rpartition(BGZF_END)
+        if end:  # another file may have been joined on, in either kind of gzip
+            self.unfinished = _starts_bgzf(following)
+        if not count and self.unfinished:
+            raise DataError(f"{self.shown} is damaged or cut short (bgzip's end mark is missing)")
+        return count
+
+
 @contextmanager
 def open_input(path: PathLike) -> Iterator[BinaryIO]:
     """Read a plain or compressed file, or `-` for standard input, past any byte-order mark."""
@@ -53,6 +75,8 @@ def open_input(path: PathLike) -> Iterator[BinaryIO]:
         raise DataError(f"cannot read {name}: {error.strerror}") from error
     # Wrapping hides the file's name from xopen, so the content decides, not the suffix.
     source = io.BufferedReader(_Reader(raw, name))
+    if _starts_bgzf(source.peek(16)):
+        source = io.BufferedReader(_BgzfReader(source, name))
     with raw, xopen(source, "rb", threads=0) as unpacked:
         stream = io.BufferedReader(_Reader(unpacked, name), 1 << 16)
         head = stream.peek(3)

@@ -32,12 +32,12 @@ CORE: dict[Site, Window] = {"donor": Window(3, 6), "acceptor": Window(20, 3)}
 
 def as_junctions(junctions: ArrayLike) -> Junctions:
     """The one array type that kernels are compiled for."""
-    return np.require(junctions, np.int64, "CW")
+    return np.require(junctions, np.int64, ["C", "W"])
 
 
 def as_bases(bases: Bases) -> Bases:
     """The one array type that kernels are compiled for."""
-    return np.require(bases, np.uint8, "CW")
+    return np.require(bases, np.uint8, ["C", "W"])
 
 
 @kernel
@@ -71,7 +71,23 @@ def find_candidates(bases: Bases, site: Site) -> Junctions:
     >>> find_candidates(encode("AGTAGC"), "donor"), find_candidates(encode("AGTAGC"), "acceptor")
     (array([1, 4]), array([2, 5]))
     """
-    first, second = bases[:-1], bases[1:]
-    if site == "donor":
-        return np.flatnonzero((first == G) & ((second == T) | (second == C)))
-    return np.flatnonzero((first == A) & (second == G)) + 2
+    motif, shift = ((G, T, C), 0) if site == "donor" else ((A, G, G), 2)
+    first, second, other = np.array(motif, np.uint8)
+    return _find_pairs(as_bases(bases), first, second, other, shift)
+
+
+@kernel
+def _find_pairs(bases: Bases, first: int, second: int, other: int, shift: int) -> Junctions:
+    """Neither loop branches: hits are too frequent and too irregular to predict."""
+    found = np.empty(max(bases.size - 1, 0), np.uint8)
+    total = 0
+    for at in range(found.size):
+        following = bases[np.uint64(at + 1)]
+        found[at] = (bases[at] == first) & ((following == second) | (following == other))
+        total += found[at]
+    junctions = np.empty(total + 1, np.int64)
+    filled = np.uint64(0)
+    for at in range(found.size):
+        junctions[filled] = at + shift
+        filled += np.uint64(found[at])
+    return junctions[:total]

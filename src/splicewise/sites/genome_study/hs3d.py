@@ -14,12 +14,12 @@ from splicewise.sites.overlap import link_groups
 
 def score_fold(files: Files, fold: int, folds: int, seed: int) -> pd.DataFrame:
     """AUC-ROC on one fold. Loci that share a real site lie in the same fold."""
-    from splicewise.sites.context import train_scorers
+    from splicewise.sites.context import train_window_scorers
 
     examples = link_groups(hs3d_examples(files))
     held = examples.folds(folds, np.random.default_rng(seed)) == fold
     training, test = examples.subset(~held), examples.subset(held)
-    methods = {"context": train_scorers(training, seed), "maxent": _maxent(training)}
+    methods = {"context": train_window_scorers(training, seed), "maxent": _maxent(training)}
     rows = []
     for method, scorers in methods.items():
         for site in SITES:
