@@ -19,7 +19,8 @@ from xopen import xopen
 from splicewise.errors import DataError
 
 PathLike = str | os.PathLike[str]
-DAMAGED: tuple[type[Exception], ...] = (EOFError, zlib.error, isal_zlib.error, lzma.LZMAError)
+DAMAGED = (EOFError, zlib.error, cast(type[Exception], isal_zlib.error), lzma.LZMAError)
+_READ_FAULTS = (OSError, *DAMAGED)
 # A bgzip file is a chain of whole gzip files, so only this last, empty one shows that none is lost.
 BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
 
@@ -41,7 +42,7 @@ class _Reader(io.RawIOBase):
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
         try:
             return cast(io.BufferedIOBase, self.stream).readinto(buffer)
-        except (OSError, *DAMAGED) as error:
+        except _READ_FAULTS as error:
             raise DataError(f"{self.shown} is damaged or cut short ({error})") from error
 
 
