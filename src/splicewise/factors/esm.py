@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from splicewise.errors import SplicewiseError
 
 LONGEST_PIECE = 1022  # ESM-2 was trained on no more
+POOLING = "means and maxima"  # stored embeddings carry this name, so a change needs a new one
 BATCH_TOKENS = {"cuda": 1 << 16, "cpu": 1 << 11}
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -20,10 +21,18 @@ _VERSION_FLAGS = {"psiblast": "-version", "mmseqs": "version", "cd-hit": "-h"}
 
 @dataclass
 class Cost:
-    """CPU time and peak memory, summed over the programs run on its account."""
+    """CPU time and peak memory of the programs run on its account.
+
+    The peak is an upper bound: a program starts out charged with the memory of its caller.
+    """
 
     cpu_seconds: float = 0.0
     peak_mb: float = 0.0
+
+
+def peak_mb() -> float:
+    """The most memory that this process has held."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / _RSS_PER_MB
 
 
 def find_program(name: str) -> str:

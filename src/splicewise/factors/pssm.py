@@ -40,7 +40,10 @@ class BlastDatabase(NamedTuple):
 
 @dataclass(frozen=True)
 class PsiBlast:
-    """Gives the matrix of `psiblast -num_iterations N -out_ascii_pssm`."""
+    """Gives the matrix of `psiblast -num_iterations N -out_ascii_pssm`.
+
+    It is exact for a `BlastDatabase`, and close for `Candidates`.
+    """
 
     store: Store
     iterations: int = 3
@@ -48,13 +51,14 @@ class PsiBlast:
 
     def matrix(self, sequence: str, database: Candidates | BlastDatabase) -> Pssm:
         """The stored or newly computed PSSM of one protein."""
-        # That matrix is the one which search N starts from, so search N is spared, and so is the
-        # alignment of hits that are too weak to enter it.
-        options = (
+        # That matrix is the one which search N starts from, so search N is spared.
+        options: tuple = (
             *("-num_iterations", self.iterations - 1, "-save_pssm_after_last_round"),
-            *("-inclusion_ethresh", self.inclusion, "-evalue", self.inclusion),
+            *("-inclusion_ethresh", self.inclusion),
         )
         if isinstance(database, Candidates):
+            # Not aligning weak hits loses a few that their composition would have let in.
+            options += ("-evalue", self.inclusion)
             content = f"{digest(database.sequences)} {database.database_residues}"
         else:
             content = database.fingerprint
@@ -76,8 +80,7 @@ def run_psiblast(
         folder = Path(name)
         (folder / "query.fa").write_text(f">query\n{sequence}\n")
         if isinstance(database, BlastDatabase):
-            # BLAST reads a space in -db as the start of another database, unless it is quoted.
-            where: tuple = ("-db", f'"{database.prefix.absolute()}"')
+            where: tuple = ("-db", quoted(database.prefix))
         elif database.sequences:
             # The matrix equals that of -seqidlist, and there is no database to open.
             write_numbered(folder / "subjects.fa", database.sequences)
@@ -85,10 +88,19 @@ def run_psiblast(
         else:
             return _without_hits(sequence)
         files = ("-query", "query.fa", "-out_ascii_pssm", "pssm", "-out", "hits", "-outfmt", 6)
-        run_program("psiblast", *files, *where, *options, cost=cost, folder=folder)
+        try:
+            run_program("psiblast", *files, *where, *options, cost=cost, folder=folder)
+        except SplicewiseError as error:
+            if "Karlin-Altschul" not in str(error):  # its answer to a query that is all X
+                raise
         if not (folder / "pssm").exists():
             return _without_hits(sequence)
         return Pssm(parse_pssm((folder / "pssm").read_text(), len(sequence)), has_hits=True)
+
+
+def quoted(prefix: Path) -> str:
+    """A value for -db, in which a bare space would start another database's name."""
+    return f'"{prefix.absolute()}"'
 
 
 def parse_pssm(text: str, length: int) -> NDArray[np.int8]:

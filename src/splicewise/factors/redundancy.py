@@ -2,18 +2,57 @@
 
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from splicewise.factors.homology import Hits
 from splicewise.factors.programs import Cost, program_version, run_program, write_numbered
+from splicewise.factors.sets import PAPER_SETS, SETS
 from splicewise.factors.store import Arrays, Store, digest
+from splicewise.factors.study import HUMAN
 
 # The longest word that CD-HIT's manual allows from each identity upwards.
 WORD_LENGTHS = {0.7: 5, 0.6: 4, 0.5: 3, 0.4: 2}
+RULE = "CD-HIT's rule on MMseqs2"
+_PROGRAMS = {"rule": RULE, "psi-cd-hit": "psi-cd-hit"}
+
+
+def remove_redundancy(
+    proteins: pd.DataFrame, hits: Hits, settings: Mapping[str, Any], store: Store, threads: int = 1
+) -> tuple[NDArray[np.bool_], pd.DataFrame]:
+    """Cluster each human set alone. Returns which proteins stay, and the paper's Table 1.
+
+    Where a program other than the rule is used, the table also tells how far the rule agrees.
+    """
+    sequences, human = proteins["sequence"], proteins["species"] == HUMAN
+    lengths = sequences.str.len().to_numpy()
+    members = {name: (human & (proteins["set"] == name)).to_numpy() for name in SETS}
+    counted = np.any([members[name] for name in PAPER_SETS], axis=0)
+
+    def row(identity: float, program: str, kept: NDArray[np.bool_]) -> dict[str, Any]:
+        counts = {name: int((kept & members[name]).sum()) for name in PAPER_SETS}
+        return {"identity": identity, "program": program, **counts}
+
+    rows, used = [row(1.0, "none", counted)], human.to_numpy()
+    for identity in sorted({*settings["table_identities"], settings["identity"]}, reverse=True):
+        program = "cd-hit" if identity >= settings["cd_hit_from"] else _PROGRAMS[settings["below"]]
+        by_rule = np.any([keep_by_rule(hits, lengths, m, identity) for m in members.values()], 0)
+        kept, agreement = by_rule.copy(), {}
+        if program != RULE:
+            keep = keep_by_cd_hit if program == "cd-hit" else keep_by_psi_cd_hit
+            for member in members.values():
+                kept[member] = keep(sequences[member].tolist(), identity, store, threads)
+            agreement["kept_by_rule"] = (by_rule & counted).sum()
+            agreement["same_verdict"] = (kept == by_rule)[counted].mean()
+        rows.append(row(identity, program, kept) | agreement)
+        if identity == settings["identity"]:
+            used = kept | ~human.to_numpy()
+    return used, pd.DataFrame(rows, columns=[*rows[0], "kept_by_rule", "same_verdict"])
 
 
 def keep_by_cd_hit(
@@ -31,7 +70,8 @@ def keep_by_psi_cd_hit(
     sequences: Sequence[str], identity: float, store: Store, threads: int = 1
 ) -> NDArray[np.bool_]:
     """Which sequences `psi-cd-hit.pl`, which runs BLAST for each representative, keeps."""
-    return _cluster("psi-cd-hit.pl", sequences, ("-c", identity), ("-blp", threads), store)
+    options = ("-c", identity, "-l", 0)
+    return _cluster("psi-cd-hit.pl", sequences, options, ("-blp", threads), store)
 
 
 def _cluster(
@@ -55,9 +95,9 @@ def _cluster(
     return store.get("clusters", key, compute)["kept"]
 
 
-def identities(hits: Hits, query_lengths: NDArray, target_lengths: NDArray) -> NDArray[np.float64]:
+def identities(hits: Hits, lengths: NDArray) -> NDArray[np.float64]:
     """CD-HIT's identity of each hit: identical residues over the shorter sequence's length."""
-    return hits.identical / np.minimum(query_lengths[hits.query], target_lengths[hits.target])
+    return hits.identical / np.minimum(lengths[hits.query], lengths[hits.target])
 
 
 def keep_by_rule(
@@ -67,7 +107,7 @@ def keep_by_rule(
 
     Longest first, a sequence is kept unless it reaches the identity with one that was kept.
     """
-    close = identities(hits, lengths, lengths) >= identity
+    close = identities(hits, lengths) >= identity
     close &= members[hits.query] & members[hits.target] & (hits.query != hits.target)
     rank = np.argsort(np.argsort(-lengths, kind="stable"))
     pairs = np.sort(rank[np.column_stack([hits.query[close], hits.target[close]])], axis=1)

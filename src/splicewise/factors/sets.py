@@ -2,13 +2,16 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from splicewise.errors import DataError
 from splicewise.factors.store import digest
-from splicewise.formats.uniprot import has_term
+from splicewise.factors.study import FACTOR_SETS, HUMAN
+from splicewise.formats.files import PathLike
+from splicewise.formats.uniprot import has_term, read_literature, read_uniprot
 
 PAPER_SETS = ("training", "independent", "negative")
 SETS = (*PAPER_SETS, "rna_binding")
@@ -16,6 +19,28 @@ SETS = (*PAPER_SETS, "rna_binding")
 TRAINING_SHARE = 283 / (283 + 99)
 
 Labels = Mapping[str, Sequence[str]]  # the `splicing` and `rna_binding` keywords or GO terms
+
+
+def collect_proteins(
+    human: PathLike,
+    literature: PathLike | None,
+    others: Mapping[str, PathLike],
+    settings: Mapping[str, Any],
+) -> pd.DataFrame:
+    """The human proteins and then those of each other species, sorted into sets and sampled."""
+    proteins = read_uniprot(human)
+    listed = None if literature is None else read_literature(literature)
+    proteins["set"] = assign_sets(proteins, settings["labels"], listed)
+    proteins["prevalence"] = proteins["set"].isin(FACTOR_SETS).mean()
+    tables = [sample_sets(proteins, settings["sample"]).assign(species=HUMAN)]
+    sizes = {"negative": settings["other_species"]["negatives"], "rna_binding": 0}
+    for species, path in others.items():
+        proteins = read_uniprot(path)
+        sets = assign_sets(proteins, settings["other_species"]["labels"], None)
+        proteins["set"] = sets.replace("training", "independent")
+        proteins["prevalence"] = sets.isin(FACTOR_SETS).mean()
+        tables.append(sample_sets(proteins, sizes).assign(species=species))
+    return pd.concat(tables, ignore_index=True).drop(columns=["keywords", "go"])
 
 
 def assign_sets(
@@ -63,11 +88,3 @@ def sample_sets(proteins: pd.DataFrame, sizes: Mapping[str, int | None]) -> pd.D
     """At most `sizes[name]` proteins of each set."""
     kept = [fixed_sample(rows, sizes.get(str(name))) for name, rows in proteins.groupby("set")]
     return pd.concat(kept).sort_index().reset_index(drop=True)
-
-
-def split_roles(proteins: pd.DataFrame, seed: int) -> pd.Series:
-    """`train` or `test` for the paper's sets, with the negatives halved at random."""
-    roles = proteins["set"].map({"training": "train", "rna_binding": "rna_binding"}).fillna("test")
-    negatives = np.random.default_rng(seed).permutation(roles.index[proteins["set"] == "negative"])
-    roles[negatives[: (len(negatives) + 1) // 2]] = "train"
-    return roles

@@ -52,6 +52,13 @@ class Store:
         self.cost.peak_mb = max(self.cost.peak_mb, peak_mb)
         return arrays
 
+    def account(self) -> str:
+        """A line for a job's log."""
+        return (
+            f"Computing these results, now or earlier, took {self.cost.cpu_seconds:.0f} CPU "
+            f"seconds and at most {self.cost.peak_mb:.0f} MB."
+        )
+
 
 def _read(path: Path) -> Arrays | None:
     try:

@@ -100,7 +100,7 @@ def _read_table(path: PathLike, required: list[str]) -> pd.DataFrame:
     csv.field_size_limit(1 << 24)
     with open_text(path) as stream:
         reader = csv.reader(stream, delimiter="\t")
-        rows = {reader.line_num: [cell.strip() for cell in row] for row in reader}
+        rows = {line: [cell.strip() for cell in row] for line, row in enumerate(reader, 1)}
     rows = {line: row for line, row in rows.items() if any(row)}
     titles = rows.pop(min(rows)) if rows else []
     header = [title.lower() for title in titles]

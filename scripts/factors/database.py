@@ -1,0 +1,20 @@
+from pathlib import Path
+
+from splicewise.factors.database import prepare_database
+from splicewise.factors.homology import Hits
+from splicewise.factors.store import Store
+from splicewise.factors.study import read_table
+from splicewise.workflow.job import job
+
+with job(snakemake):
+    settings, store = snakemake.params, Store(Path(snakemake.params.store))
+    prepare_database(
+        Path(snakemake.output.folder),
+        read_table(snakemake.input.proteins),
+        Hits.load(snakemake.input.hits),
+        Path(settings.database) if settings.database else None,
+        settings.prefilter,
+        store,
+        snakemake.threads,
+    )
+    print(store.account())

@@ -1,0 +1,53 @@
+"""`splicewise factors`"""
+
+from typing import Annotated
+
+import typer
+
+from splicewise.cli.options import Output, Threads, note
+
+
+def command(
+    fasta: Annotated[
+        str, typer.Argument(metavar="FASTA", help="Protein sequences, or - for standard input.")
+    ],
+    model: Annotated[
+        str,
+        typer.Option(
+            "--model",
+            "-m",
+            metavar="NAME|FILE",
+            help="sequence, esm (slower; needs the esm extra and downloads ESM-2) or a model file.",
+        ),
+    ] = "sequence",
+    prevalence: Annotated[
+        float | None,
+        typer.Option(
+            metavar="FRACTION",
+            show_default="as in the human proteome",
+            help="The share of splicing factors that you expect among such proteins.",
+        ),
+    ] = None,
+    output: Output = None,
+    threads: Threads = 1,
+) -> None:
+    """Give each protein's probability of being a splicing factor.
+
+    \b
+    splicewise factors proteins.fa
+    splicewise factors nuclear.fa --prevalence 0.1 -o nuclear.tsv
+    splicewise factors proteins.fa --model esm
+
+    The models were trained on human proteins. Other RNA-binding proteins tend to score high too.
+    """
+    from splicewise.factors.predict import SHORT, write_predictions
+    from splicewise.formats.files import open_output
+
+    with open_output(output) as table:
+        tally = write_predictions(fasta, table, model, prevalence, threads)
+    note(f"The probabilities assume that {100 * tally.prevalence:.3g}% of proteins are factors.")
+    of_all = f"of {tally.proteins:,} proteins"
+    if tally.unscored:
+        note(f"{tally.unscored:,} {of_all} are NA, because most of their residues are unknown")
+    if tally.short:
+        note(f"{tally.short:,} {of_all} have under {SHORT} residues, too few for a sound estimate")

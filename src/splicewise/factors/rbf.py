@@ -1,0 +1,25 @@
+"""The radial basis kernel, in NumPy alone so that predicting needs no scikit-learn."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float32]
+
+
+def squared_distances(first: Matrix, second: Matrix) -> Matrix:
+    """Between each row of `first` and each of `second`, by one matrix product.
+
+    >>> squared_distances(np.array([[0.0, 0.0]]), np.array([[3.0, 4.0]])).tolist()
+    [[25.0]]
+    """
+    distances = first @ second.T
+    distances *= -2
+    distances += np.square(first).sum(axis=1)[:, None]
+    distances += np.square(second).sum(axis=1)
+    return distances
+
+
+def rbf_kernel(distances: Matrix, gamma: float) -> Matrix:
+    """exp(-gamma x distance), floored where subnormal numbers would slow all that follows."""
+    exponents = distances * np.float32(-gamma)
+    return np.exp(np.maximum(exponents, -60, out=exponents), out=exponents)
