@@ -121,7 +121,7 @@ def coerce(value: Any, schema: Any) -> Any:
     """
     if not isinstance(schema, dict):
         return value
-    for option in schema.get("anyOf", schema.get("oneOf", [])):
+    for option in [*schema.get("anyOf", []), *schema.get("oneOf", [])]:
         if Validator(option).is_valid(converted := coerce(value, option)):
             return converted
     if isinstance(value, Mapping):
