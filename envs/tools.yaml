@@ -57,7 +57,6 @@ dependencies:
       - pyparsing==3.3.4
       - pysam==0.24.1
       - python-dateutil==4.0.0
-      - python-multipart==0.0.37
       - pyyaml==6.0.5
       - referencing==0.37.0
       - requests==2.34.2

@@ -4,7 +4,7 @@ import re
 
 # Positions such as "-3..+6" begin with a sign too, so a sign counts only before a name, a call
 # or a link to another sheet or program.
-FORMULA = re.compile(r"\s*([=@]|[-+](\s*[A-Za-z]|.*([A-Za-z]\s*\(|[|!])))", re.DOTALL)
+FORMULA = re.compile(r"[\s\"]*([=@]|[-+](\s*[A-Za-z]|.*([A-Za-z]\s*\(|[|!])))", re.DOTALL)
 
 
 def defuse_formula(text: str) -> str:
