@@ -7,10 +7,8 @@ import lzma
 import os
 import re
 import shutil
-import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import httpx
@@ -82,30 +80,24 @@ def check_commands(program, folder, environment):
 
 
 def check_web_page(program, folder, environment):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    server = subprocess.Popen([*program, "serve", f"--port={port}"], cwd=folder, env=environment)
+    line = [*program, "serve", "--port=0"]
+    server = subprocess.Popen(line, cwd=folder, env=environment, stderr=subprocess.PIPE, text=True)
     try:
-        with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600, trust_env=False) as web:
-            while True:
-                assert server.poll() is None
-                try:
-                    page = web.get("/").raise_for_status().text
-                    break
-                except httpx.ConnectError:
-                    time.sleep(0.2)
+        address = next(filter(None, map(re.compile(r"http://[\d.:]+").search, server.stderr)))[0]
+        with httpx.Client(base_url=address, timeout=600, trust_env=False) as web:
+            page = web.get("/").raise_for_status().text
             files = re.findall(r'<(?:script|link)[^>]*(?:src|href)="(?!data:)([^"]+)"', page)
             assert files
-            for file in files:
+            for file in [*files, "/openapi.json"]:
                 web.get(file).raise_for_status()
-            check_web_jobs(web)
+            genes = web.get("/examples/genes.fa").raise_for_status().text
+            proteins = (folder / "proteins.fa").read_text()
+            for job, sequence in {"sites": genes, "exons": genes, "factors": proteins}.items():
+                reply = web.post(f"/api/{job}", json={"sequence": sequence}).raise_for_status()
+                assert reply.json()["rows"]
     finally:
         server.terminate()
-        server.wait()
-
-
-def check_web_jobs(web):
-    assert web.get("/openapi.json").json()["paths"]
+        server.communicate()
 
 
 def test_a_read_only_wheel_for_a_user_without_a_home(environment_with, inputs, tmp_path):
