@@ -1,1 +1,0 @@
-from splicewise.evaluation.results import Tables, read_tables, write_tables  # noqa: F401
