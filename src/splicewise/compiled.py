@@ -1,4 +1,4 @@
-"""The two decorators behind all compiled code."""
+"""The decorators behind all compiled code."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,14 +23,19 @@ class _QuickCache(FunctionCache):
             return self._load_overload(sig, target_context)
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: bool) -> Function:
     """Compile on first use, release the GIL, and keep the machine code for later runs."""
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
     # A read-only install with no home folder has nowhere safe for a cache (one in a shared
     # temporary folder would run whatever another user put there), so it compiles in each run.
     with suppress(RuntimeError):
         compiled._cache = _QuickCache(function)
     return cast(Function, compiled)
+
+
+def tight(function: Function) -> Function:
+    """A kernel that makes no arrays, and so is spared counting references in its inner loops."""
+    return kernel(function, _nrt=False)
 
 
 def inline(function: Function) -> Function:
