@@ -1,8 +1,8 @@
+from splicewise.evaluation.results import write_tables
 from splicewise.exons.study.data import read_genes
 from splicewise.exons.study.exons import study_exons
 from splicewise.exons.trees import TreeSettings
 from splicewise.formats.genie import read_genie
-from splicewise.sites.donor_study.results import write_tables
 from splicewise.workflow.job import job
 
 with job(snakemake):

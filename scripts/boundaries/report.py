@@ -1,5 +1,5 @@
+from splicewise.evaluation.results import read_tables
 from splicewise.report.boundaries import write_section
-from splicewise.sites.donor_study.results import read_tables
 from splicewise.workflow.job import job
 
 with job(snakemake):

@@ -1,5 +1,5 @@
+from splicewise.evaluation.results import write_tables
 from splicewise.exons.study.shipped import study_shipped
-from splicewise.sites.donor_study.results import write_tables
 from splicewise.sites.species import annotated_examples
 from splicewise.workflow.job import job
 

@@ -1,7 +1,7 @@
+from splicewise.evaluation.results import write_tables
 from splicewise.exons.study.data import read_genes
 from splicewise.exons.study.sites import study_sites
 from splicewise.exons.trees import TreeSettings
-from splicewise.sites.donor_study.results import write_tables
 from splicewise.workflow.job import job
 
 with job(snakemake):

@@ -155,7 +155,7 @@ def test_bedtools_cuts_out_ag_exon_gt_on_both_strands(run, gene, tmp_path, forma
     fasta, sizes, exons = tmp_path / "g.fa", tmp_path / "sizes", tmp_path / f"exons.{format}"
     fasta.write_text(f">g#1\n{dna}\n")
     sizes.write_text(f"g#1\t{len(dna)}\n")
-    run("exons", fasta, "--model", "published", "--format", format, "-o", exons)
+    run("exons", fasta, "--model", "published", "-o", exons)
     wider = subprocess.check_output(["bedtools", "slop", "-b", "2", "-g", sizes, "-i", exons])
     getfasta = ["bedtools", "getfasta", "-s", "-tab", "-fi", fasta, "-bed", "-"]
     cuts = subprocess.check_output(getfasta, input=wider, stderr=subprocess.DEVNULL).decode()

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, cast
 import typer
 
 from splicewise.cli.boundary_options import Fasta, Keep, Model
+from splicewise.cli.commands.scan import format_of
 from splicewise.cli.options import Output, Threads, note
 
 
@@ -31,9 +32,9 @@ def command(
         typer.Option(metavar="FILE", help="A finder that the workflow trained on other genes."),
     ] = None,
     format: Annotated[
-        Literal["tsv", "bed", "gff3"],
-        typer.Option("--format", "-f", case_sensitive=False, help="How to write the exons."),
-    ] = "tsv",
+        Literal["tsv", "bed", "gff3"] | None,
+        typer.Option("--format", "-f", case_sensitive=False, help="As -o's suffix, or else tsv."),
+    ] = None,
     output: Output = None,
     threads: Threads = 1,
 ) -> None:
@@ -41,7 +42,7 @@ def command(
 
     \b
     splicewise exons gene.fa
-    splicewise exons genome.fa.gz --drop-false --format bed -o exons.bed
+    splicewise exons genome.fa.gz --drop-false -o exons.bed
     splicewise exons gene.fa --strand + --overlap 10 --model published   # as MZEF-SPC
 
     An exon is an AG, an open reading frame of 18 to 999 nt and a GT, with a probability above 0.5
@@ -55,8 +56,9 @@ def command(
     from splicewise.formats.rows import Labels
 
     search = Search(strand, prior, overlap, drop_false)
+    by_suffix = format_of(output)
     with open_output(output) as stream:
         columns = exon_columns(fasta, search, model, keep, finder, threads)
-        write_exons(stream, columns, format)
+        write_exons(stream, columns, format or ("tsv" if by_suffix == "spsc" else by_suffix))
     verdicts = cast(Labels, columns["verdict"]).codes
     note(f"{len(verdicts):,} exons: {tally(verdicts)}")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from splicewise.evaluation.comparison import compare, read_comparison
+from splicewise.evaluation.results import Tables
 from splicewise.report.boundaries.exons import add_exons
 from splicewise.report.boundaries.held_out import add_held_out, add_shipped
 from splicewise.report.boundaries.numbers import reproduced_numbers
@@ -11,7 +12,6 @@ from splicewise.report.boundaries.profiles import add_profiles
 from splicewise.report.boundaries.rules import add_rules
 from splicewise.report.boundaries.trees import add_trees
 from splicewise.report.section import Section
-from splicewise.sites.donor_study.results import Tables
 
 ABOUT = (
     "Gene finders often put an exon's boundary a few bases from the real one. Can a handful of "

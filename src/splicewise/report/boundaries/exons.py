@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from splicewise.evaluation.results import Tables
 from splicewise.report.section import Section
-from splicewise.sites.donor_study.results import Tables
 
 
 def verdicts(kept: pd.Series) -> list[str]:

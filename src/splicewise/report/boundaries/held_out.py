@@ -3,9 +3,9 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
+from splicewise.evaluation.results import Tables
 from splicewise.report.section import Section
 from splicewise.report.style import BLUE, GREEN, ORANGE, PURPLE, new_figure
-from splicewise.sites.donor_study.results import Tables
 from splicewise.sites.kinds import SITES
 
 _COLOURS = {"published": ORANGE, "learned": BLUE, "tree": BLUE, "maxent": PURPLE, "context": GREEN}

@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from splicewise.evaluation.results import Tables
 from splicewise.exons.candidates import paper_candidates
 from splicewise.exons.study.exons import effect_of_check
 from splicewise.report.boundaries.exons import spans, verdicts
 from splicewise.report.boundaries.rules import positions_of
-from splicewise.sites.donor_study.results import Tables
 from splicewise.sites.kinds import SITES
 
 Items = Iterator[tuple[str, Any]]

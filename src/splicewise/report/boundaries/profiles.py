@@ -5,10 +5,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from splicewise.evaluation.results import Tables
 from splicewise.exons.candidates import CONTRAST_REACH, offset, paper_candidates
 from splicewise.report.section import Section
 from splicewise.report.style import BASE_COLOURS, BLUE, GREY, ORANGE, SKY, new_figure
-from splicewise.sites.donor_study.results import Tables
 from splicewise.sites.kinds import SITES, Site
 
 MOTIF = {"donor": "GT", "acceptor": "AG"}

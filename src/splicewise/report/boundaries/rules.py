@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from splicewise.evaluation.results import Tables
 from splicewise.report.boundaries.profiles import draw_junction, place
 from splicewise.report.section import Section
 from splicewise.report.style import BLUE, ORANGE, new_figure
-from splicewise.sites.donor_study.results import Tables
 from splicewise.sites.kinds import SITES
 
 _SHOWN = 12

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
+from splicewise.evaluation.results import Tables
 from splicewise.report.section import Section
 from splicewise.report.style import SKY, new_figure
-from splicewise.sites.donor_study.results import Tables
 
 _SHADES = LinearSegmentedColormap.from_list("real", ["white", SKY])
 _LAYER_X = (0.0, 1.0, 2.1, 3.35)
