@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.factors.esm import POOLING, Embedder
+from splicewise.factors.esm import Embedder
 from splicewise.factors.programs import Cost, peak_mb
 from splicewise.factors.store import Arrays, Store, digest
 
@@ -27,5 +27,5 @@ def stored_embeddings(
         return {"values": values}
 
     blocks = (sequences[first : first + BLOCK] for first in range(0, len(sequences), BLOCK))
-    stored = (store.get("esm", (model, POOLING, digest(b)), partial(compute, b)) for b in blocks)
+    stored = (store.get("esm", (model, digest(b)), partial(compute, b)) for b in blocks)
     return np.vstack([arrays["values"] for arrays in stored])

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from splicewise.errors import SplicewiseError
 
 LONGEST_PIECE = 1022  # ESM-2 was trained on no more
-POOLING = "means and maxima"  # stored embeddings carry this name, so a change needs a new one
 BATCH_TOKENS = {"cuda": 1 << 16, "cpu": 1 << 11}
 
 
@@ -38,7 +37,7 @@ class Embedder:
         self.start, self.end, self.padding = (vocabulary[t] for t in ("<cls>", "<eos>", "<pad>"))
 
     def embed(self, sequences: Sequence[str]) -> NDArray[np.float16]:
-        """For each protein: the means of the last layer and of an inner one, and the last's maxima.
+        """For each protein, the mean of the last layer over its residues.
 
         A long protein is cut into equal pieces, and all its residues count alike.
         """
@@ -50,16 +49,12 @@ class Embedder:
             )
         ]
         pieces.sort(key=lambda piece: -len(piece[1]))
-        width = self.model.config.hidden_size
-        sums = np.zeros((len(sequences), 2 * width), np.float32)
-        maxima = np.full((len(sequences), width), -np.inf, np.float32)
+        sums = np.zeros((len(sequences), self.model.config.hidden_size), np.float32)
         for batch in self._batches(pieces):
             rows, tokens = zip(*batch, strict=True)
-            batch_sums, batch_maxima = self._pool(tokens)
-            np.add.at(sums, list(rows), batch_sums)
-            np.maximum.at(maxima, list(rows), batch_maxima)
+            np.add.at(sums, list(rows), self._sums(tokens))
         lengths = np.array([len(text) for text in sequences])
-        return np.hstack([sums / lengths[:, None], maxima]).astype(np.float16)
+        return (sums / lengths[:, None]).astype(np.float16)
 
     def _batches(self, longest_first: list) -> Iterator[list]:
         first = 0
@@ -68,7 +63,7 @@ class Embedder:
             yield longest_first[first : first + count]
             first += count
 
-    def _pool(self, pieces: Sequence[NDArray]) -> tuple[NDArray, NDArray]:
+    def _sums(self, pieces: Sequence[NDArray]) -> NDArray:
         import torch
 
         padded = np.full((len(pieces), len(pieces[0]) + 2), self.padding)
@@ -78,9 +73,5 @@ class Embedder:
         present = tokens != self.padding
         outside = (~present | (tokens == self.start) | (tokens == self.end))[..., None]
         with torch.inference_mode():
-            result = self.model(tokens, attention_mask=present.long(), output_hidden_states=True)
-            last, layers = result.last_hidden_state, result.hidden_states
-            both = torch.cat([last, layers[2 * (len(layers) - 1) // 3]], dim=2)
-            sums = both.masked_fill(outside, 0).sum(dim=1)
-            maxima = last.masked_fill(outside, -torch.inf).amax(dim=1)
-        return sums.cpu().numpy(), maxima.cpu().numpy()
+            last = self.model(tokens, attention_mask=present.long()).last_hidden_state
+            return last.masked_fill(outside, 0).sum(dim=1).cpu().numpy()

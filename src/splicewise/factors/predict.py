@@ -38,6 +38,18 @@ class Tally(NamedTuple):
     short: int
     prevalence: float
 
+    def notes(self) -> list[str]:
+        """What the user should know beside the table."""
+        percent, of_all = f"{100 * self.prevalence:.3g}%", f"of {self.proteins:,} proteins"
+        lines = [f"The probabilities assume that {percent} of proteins are splicing factors."]
+        if self.unscored:
+            lines.append(
+                f"{self.unscored:,} {of_all} are NA, as most of their residues are unknown"
+            )
+        if self.short:
+            lines.append(f"{self.short:,} {of_all} have under {SHORT} residues, too few to judge")
+        return lines
+
 
 def predict_factors(
     proteins: ProteinSource,

@@ -40,14 +40,10 @@ def command(
 
     The models were trained on human proteins. Other RNA-binding proteins tend to score high too.
     """
-    from splicewise.factors.predict import SHORT, write_predictions
+    from splicewise.factors.predict import write_predictions
     from splicewise.formats.files import open_output
 
     with open_output(output) as table:
         tally = write_predictions(fasta, table, model, prevalence, threads)
-    note(f"The probabilities assume that {100 * tally.prevalence:.3g}% of proteins are factors.")
-    of_all = f"of {tally.proteins:,} proteins"
-    if tally.unscored:
-        note(f"{tally.unscored:,} {of_all} are NA, because most of their residues are unknown")
-    if tally.short:
-        note(f"{tally.short:,} {of_all} have under {SHORT} residues, too few for a sound estimate")
+    for line in tally.notes():
+        note(line)
