@@ -30,7 +30,7 @@ def train_model(examples: Examples, method: str, seed: int = 1) -> SiteModel:
     """A calibrated model. Calibration needs whole genes, so windows alone are not enough."""
     check_method(method)
     if method == "context":
-        from splicewise.sites.context import train_context
+        from splicewise.sites.context.training import train_context
 
         model = train_context(examples, seed)
     else:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from splicewise.evaluation.curves import auc_roc
+from splicewise.sites.context.training import train_window_scorers
 from splicewise.sites.examples import Examples
 from splicewise.sites.fitting import WINDOWS, fit_scorer
 from splicewise.sites.human import Files, hs3d_examples
@@ -14,8 +15,6 @@ from splicewise.sites.overlap import link_groups
 
 def score_fold(files: Files, fold: int, folds: int, seed: int) -> pd.DataFrame:
     """AUC-ROC on one fold. Loci that share a real site lie in the same fold."""
-    from splicewise.sites.context import train_window_scorers
-
     examples = link_groups(hs3d_examples(files))
     held = examples.folds(folds, np.random.default_rng(seed)) == fold
     training, test = examples.subset(~held), examples.subset(held)
