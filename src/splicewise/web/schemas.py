@@ -1,0 +1,165 @@
+"""What the API takes and gives. The descriptions appear in /openapi.json."""
+
+from typing import Annotated, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from splicewise.exons.finder import DEFAULT_PRIOR
+from splicewise.sites.kinds import Site
+
+Strand = Literal["+", "-"]
+Verdict = Literal["real", "false", "undecided"]
+Junction = Annotated[
+    int, Field(ge=0, description="The number of forward-strand bases before the cut.")
+]
+TableFormat = Annotated[Literal["json", "tsv"], Field(description="JSON, or a file.")]
+TrackFormat = Annotated[
+    Literal["json", "tsv", "bed", "gff3"], Field(description="JSON, or the command line's file.")
+]
+Row = TypeVar("Row", bound=BaseModel)
+
+
+class Pasted(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    sequence: str = Field(
+        description="FASTA, a bare or numbered sequence, or GenBank, EMBL or UniProt entries."
+    )
+
+
+class DnaJob(Pasted):
+    model: str = Field("context", max_length=300, description="A name from /api/settings.")
+
+
+class SitesJob(DnaJob):
+    min_score: float | None = Field(None, description="By default, the model's own cut-offs.")
+    format: TrackFormat = "json"
+
+
+class OneSite(DnaJob):
+    """A place on a single sequence."""
+
+    junction: Junction
+    site: Site
+    strand: Strand = "+"
+
+
+class CheckJob(OneSite):
+    format: TableFormat = "json"
+
+
+class ExonsJob(DnaJob):
+    strand: Literal["both", "+", "-"] = "both"
+    prior: float = Field(
+        DEFAULT_PRIOR, gt=0, le=0.5, description="The share of candidates expected to be exons."
+    )
+    format: TrackFormat = "json"
+
+
+class MutationJob(DnaJob):
+    edited: str = Field(description="A copy of the sequence with any number of edits.")
+    format: TableFormat = "json"
+
+
+class FactorsJob(Pasted):
+    prevalence: float | None = Field(
+        None, gt=0, lt=1, description="The share of factors expected; by default, the proteome's."
+    )
+    format: TableFormat = "json"
+
+
+class Table(BaseModel, Generic[Row]):
+    rows: list[Row]
+    notes: list[str] = Field(description="What was skipped or assumed.")
+
+
+class SequenceRow(BaseModel):
+    name: str
+    bases: str = Field(description="Upper-case DNA, with N for every ambiguity code.")
+
+
+class Placed(BaseModel):
+    contig: str
+    junction: Junction
+    strand: Strand
+    site: Site
+
+
+class SiteRow(Placed):
+    score: float
+    probability: float
+    motif: str
+
+
+class BoundaryRow(Placed):
+    score: float | None
+    verdict: Verdict
+    motif: str
+    rule: str
+    reason: str
+
+
+class ExonRow(BaseModel):
+    contig: str
+    start: Junction
+    end: Junction
+    strand: Strand
+    probability: float
+    phase: int
+    verdict: Verdict
+    acceptor_score: float | None
+    acceptor_verdict: Verdict
+    acceptor_rule: str
+    acceptor_alternative: int | None = Field(description="The best other acceptor within 50 nt.")
+    donor_score: float | None
+    donor_verdict: Verdict
+    donor_rule: str
+    donor_alternative: int | None = Field(description="The best other donor within 50 nt.")
+
+
+class ChangeRow(BaseModel):
+    junction: Junction
+    edited_junction: Junction
+    strand: Strand
+    site: Site
+    event: Literal["loss", "gain"]
+    change: float = Field(description="In the site's probability.")
+    ref_score: float | None
+    alt_score: float | None
+    ref_probability: float
+    alt_probability: float
+
+
+class FactorRow(BaseModel):
+    protein: str
+    probability: float | None
+
+
+class Why(BaseModel):
+    """An entry for each base that the model reads, on the site's own strand."""
+
+    score: float = Field(description="Without the support of neighbouring sites that a scan adds.")
+    bases: str
+    positions: list[int] = Field(description="-1 is the last base before the cut, 1 the next.")
+    changes: list[list[float | None]] = Field(description="Of the score, with A, C, G or T there.")
+    contributions: list[float | None] = Field(description="The mean loss over the three others.")
+
+
+class ModelInfo(BaseModel):
+    name: str
+    title: str
+    cutoffs: dict[Site, float] | None = Field(
+        description="A scan's defaults. Rules have none: they serve only /api/check and /api/exons."
+    )
+
+
+class Settings(BaseModel):
+    version: str
+    max_bases: int
+    max_bytes: int = Field(description="Of a request's body.")
+    models: list[ModelInfo]
+
+
+class Problem(BaseModel):
+    error: str
+    field: str | None = Field(description="The part of the request that is at fault.")

@@ -1,0 +1,51 @@
+// Talks to the server. Addresses are relative, so the page also works below a proxy's prefix.
+
+import { h } from "./dom.js";
+
+/** A message for the user, and the field that it belongs beside. */
+export class Problem extends Error {
+  constructor(message, field) {
+    super(message);
+    this.field = field;
+  }
+}
+
+async function request(path, body) {
+  const headers = { "Content-Type": "application/json" };
+  const post = body && { method: "POST", headers, body: JSON.stringify(body) };
+  const response = await fetch(path, post).catch(() => {
+    throw new Problem("The server does not answer. Is “splicewise serve” still running?");
+  });
+  if (response.ok) return response;
+  const { error, field } = await response.json().catch(() => ({}));
+  throw new Problem(error ?? `The server failed (${response.status}); its log says why.`, field);
+}
+
+export const call = async (name, body) => (await request(`api/${name}`, body)).json();
+export const example = async (name) => (await request(`examples/${name}`)).text();
+
+/** The bases of each sequence, by name. */
+export async function readSequences(sequence) {
+  const { rows } = await call("sequences", { sequence });
+  return new Map(rows.map(({ name, bases }) => [name, bases]));
+}
+
+export async function download(name, body, format) {
+  const response = await request(`api/${name}`, { ...body, format });
+  const [, file] = response.headers.get("Content-Disposition").match(/"(.*)"/);
+  const href = URL.createObjectURL(await response.blob());
+  h("a", { href, download: file }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Wraps an asynchronous function so that a call that a later one overtakes never settles. */
+export function latestOnly(work) {
+  let latest = 0;
+  return async (...values) => {
+    const turn = ++latest;
+    const [outcome] = await Promise.allSettled([work(...values)]);
+    if (turn !== latest) return new Promise(() => {});
+    if (outcome.status === "rejected") throw outcome.reason;
+    return outcome.value;
+  };
+}

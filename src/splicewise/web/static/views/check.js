@@ -1,0 +1,108 @@
+import { call, readSequences } from "../api.js";
+import { JUNCTION, VERDICT, scoreColumn } from "../columns.js";
+import { button, card, facts, h } from "../dom.js";
+import { explanation } from "../explanation.js";
+import { choiceField, modelField, numberField, sequenceField } from "../fields.js";
+import { table } from "../table.js";
+import { badge, count, describeSite, fixed, flanks, plural, signed } from "../text.js";
+import { DNA, resultHeading, view } from "../view.js";
+
+const VERDICTS = { real: "looks real", false: "looks false", undecided: "cannot be judged" };
+const NOTATION =
+  "In a rule, −1 is the base before the cut and +1 the base after it. R is A or G, Y is C or T, " +
+  "and contrast is how much richer in C and T the intron is than the exon.";
+
+export function checkView(settings) {
+  const self = view({
+    title: "Check a boundary",
+    lead: "Gene finders and aligners often miss a boundary by a few bases. See whether yours holds.",
+    action: "Check",
+    inputs: [sequenceField("sequence", "One DNA or RNA sequence", settings, { ...DNA, rows: 10 })],
+    options: [
+      numberField("junction", "Cut after base", {
+        whole: true,
+        required: true,
+        hint: "Count from 1, along the sequence as given. An acceptor starts an exon and a donor ends it.",
+      }),
+      choiceField("site", "Site", [
+        ["donor", "Donor"],
+        ["acceptor", "Acceptor"],
+      ]),
+      choiceField("strand", "Strand", [
+        ["+", "+ (as given)"],
+        ["-", "− (reverse)"],
+      ]),
+      modelField(settings, { rules: true }),
+    ],
+    sample: {
+      file: "exon.fa",
+      label: "a wrong GATA1 site",
+      values: { junction: 313, site: "acceptor" },
+    },
+    compute: (job) => Promise.all([call("check", job), readSequences(job.sequence)]),
+    render([{ rows }, sequences], job) {
+      const scored = Boolean(settings.models.find(({ name }) => name === job.model).cutoffs);
+      const moveTo = ({ junction }) => self.run({ ...job, junction });
+      return results(rows, [...sequences.values()][0], job, scored, moveTo);
+    },
+  });
+  return self;
+}
+
+function results(rows, bases, job, scored, moveTo) {
+  const [own, ...others] = rows;
+  const along = (row) => (row.junction - own.junction) * (own.strand === "+" ? 1 : -1);
+  const better = others.find(
+    (row) => row.verdict === "real" && (own.verdict !== "real" || row.score > own.score),
+  );
+  const advice = better && [
+    h(
+      "p",
+      null,
+      h("b", null, own.verdict === "false" ? "The likely real site" : "A stronger site"),
+      ` is ${plural(Math.abs(along(better)), "base")} ${along(better) < 0 ? "up" : "down"}stream,`,
+      ` after base ${count(better.junction)}: `,
+      flanks(bases, better),
+      `, with a score of ${fixed(better.score)}.`,
+    ),
+    button("Check that one", () => moveTo(better)),
+  ];
+  const title = [badge(own.verdict), ` This ${own.site} ${VERDICTS[own.verdict]}`];
+  const verdict = card(
+    resultHeading(title, [describeSite(own)], "check", job),
+    facts(
+      ["Sequence (exon in capitals)", flanks(bases, own, 10, 20)],
+      ["Score", fixed(own.score)],
+      [`Rule: ${own.rule}`, own.reason],
+    ),
+    own.reason.startsWith("(") && h("p", { class: "hint" }, NOTATION),
+    h(
+      "div",
+      { class: "advice" },
+      advice || `No better ${own.site} within 50 bases passes the check.`,
+    ),
+  );
+
+  const nearby = table({
+    label: "Sites nearby",
+    rows,
+    sortBy: "score",
+    columns: [
+      JUNCTION,
+      {
+        title: "Shift",
+        number: true,
+        cell: (row) => (row === own ? "yours" : signed(along(row), 0)),
+      },
+      { title: "Motif", minor: true, cell: (row) => flanks(bases, row) },
+      scoreColumn("Score", "score"),
+      VERDICT,
+      { title: "Rule", key: "rule", minor: true },
+    ],
+  });
+  nearby.mark(own);
+  const why = scored && own.score !== null && explanation();
+  if (why) why.show(bases, own, job.model);
+  const rivals = card(h("h3", null, `Every ${own.site} within 50 bases`), nearby.element);
+  return [verdict, h("div", { class: "split" }, rivals, why && card(why.element))];
+}

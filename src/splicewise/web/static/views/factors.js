@@ -1,0 +1,41 @@
+import { call } from "../api.js";
+import { nameColumn, probabilityColumn } from "../columns.js";
+import { card } from "../dom.js";
+import { numberField, sequenceField } from "../fields.js";
+import { table } from "../table.js";
+import { plural, sentence } from "../text.js";
+import { resultHeading, view } from "../view.js";
+
+const CAVEAT = "Other RNA-binding proteins tend to score high too.";
+
+export function factorsView(settings) {
+  const proteins = sequenceField("sequence", "Proteins", settings, {
+    placeholder: ">my_protein\nMSGGGVIRGPAGNNDCRIYVGNLPPDIRTK…",
+    hint: "FASTA, UniProt text or just the residues. Numbers and spaces are ignored.",
+  });
+  const prevalence = numberField("prevalence", "Expected share of factors", {
+    placeholder: "As in the human proteome",
+    hint: "For a list rich in factors, such as a pull-down, try 0.2.",
+  });
+  return view({
+    title: "Splicing factors",
+    lead: "Estimate, from its sequence alone, the chance that a protein is a splicing factor.",
+    action: "Predict",
+    inputs: [proteins],
+    options: [prevalence],
+    sample: { file: "proteins.fa", label: "seven human proteins" },
+    compute: (job) => call("factors", job),
+    render({ rows, notes }, job) {
+      const columns = [nameColumn("Protein", "protein"), probabilityColumn(5)];
+      return card(
+        resultHeading(
+          plural(rows.length, "protein"),
+          [...notes.map(sentence), CAVEAT],
+          "factors",
+          job,
+        ),
+        table({ label: "Proteins", rows, columns, sortBy: "probability", pageSize: 25 }).element,
+      );
+    },
+  });
+}

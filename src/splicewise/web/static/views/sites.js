@@ -1,0 +1,125 @@
+import { call, readSequences } from "../api.js";
+import { browser } from "../browser.js";
+import { JUNCTION, SITE, STRAND, nameColumn, probabilityColumn, scoreColumn } from "../columns.js";
+import { button, card, facts, h, menu } from "../dom.js";
+import { explanation } from "../explanation.js";
+import { modelField, numberField, sequenceField } from "../fields.js";
+import { siteLayer } from "../layers.js";
+import { count, describeSite, fixed, flanks, motifStart, plural, siteLabel } from "../text.js";
+import { DNA, resultHeading, view } from "../view.js";
+
+export function sitesView(settings, open) {
+  const model = modelField(settings);
+  const least = numberField("min_score", "Minimum score", { placeholder: "The model's cut-off" });
+
+  function showCutoffs() {
+    const { donor, acceptor } = settings.models.find(({ name }) => name === model.get()).cutoffs;
+    least.help.textContent = `If empty: ${fixed(donor)} for donors, ${fixed(acceptor)} for acceptors.`;
+  }
+  model.control.addEventListener("change", showCutoffs);
+  showCutoffs();
+
+  return view({
+    title: "Find sites",
+    lead: "Find the donor (5′) and acceptor (3′) splice sites on both strands of genomic DNA.",
+    action: "Find sites",
+    inputs: [sequenceField("sequence", "DNA or RNA", settings, DNA)],
+    options: [model, least],
+    sample: { file: "genes.fa", label: "two human genes" },
+    compute: (job) => Promise.all([call("sites", job), readSequences(job.sequence)]),
+    render: ([answer, sequences], job) => results(answer, sequences, job, open),
+  });
+}
+
+function results({ rows, notes }, sequences, job, open) {
+  const bases = [...sequences.values()].reduce((sum, { length }) => sum + length, 0);
+  const title = `${plural(rows.length, "site")} in ${plural(bases, "base")}`;
+  if (!rows.length) {
+    const advice = "Nothing reaches the minimum score. Lower it to see weaker candidates.";
+    return card(resultHeading(title, [advice, ...notes], "sites", job, []));
+  }
+
+  const why = explanation();
+  function describe(row) {
+    const sequence = sequences.get(row.contig);
+    const start = motifStart(row);
+    const carried = { ...row, sequence: `>${row.contig}\n${sequence}`, model: job.model };
+    why.show(sequence, row, job.model);
+    return [
+      h("h3", null, describeSite(row)),
+      facts(
+        ["Score", fixed(row.score)],
+        ["Probability", fixed(row.probability, 4)],
+        [`${row.motif} at`, `${count(start + 1)}–${count(start + 2)}`],
+      ),
+      why.element,
+      h(
+        "div",
+        { class: "tools" },
+        button("Check this boundary", () => open("check", carried)),
+        button("Mutate this site", () => open("mutation", { ...carried, cursor: start })),
+      ),
+    ];
+  }
+
+  const wanted = { site: "", strand: "", least: "" };
+  const filter = (name) => (value) => {
+    wanted[name] = value;
+    const { site, strand, least } = wanted;
+    const fits = (row) =>
+      (!site || row.site === site) &&
+      (!strand || row.strand === strand) &&
+      row.probability >= least;
+    shown.setRows(rows.filter(fits));
+  };
+  const levels = [0.01, 0.1, 0.5, 0.9].map((level) => [level, `≥ ${level}`]);
+  const shown = browser({
+    heading: resultHeading(title, notes, "sites", job, ["tsv", "bed", "gff3"]),
+    filters: h(
+      "div",
+      { class: "tools filters" },
+      menu(
+        "Site",
+        [
+          ["", "Both"],
+          ["donor", "Donors"],
+          ["acceptor", "Acceptors"],
+        ],
+        filter("site"),
+      ),
+      menu(
+        "Strand",
+        [
+          ["", "Both"],
+          ["+", "+"],
+          ["-", "−"],
+        ],
+        filter("strand"),
+      ),
+      menu("Probability", [["", "Any"], ...levels], filter("least")),
+    ),
+    sequences,
+    rows,
+    layer: siteLayer(rows),
+    legend: [siteLabel("donor"), siteLabel("acceptor"), h("span", null, "Height: probability")],
+    label: "Sites",
+    sortBy: "probability",
+    columns: [
+      nameColumn("Name", "contig", sequences.size === 1),
+      JUNCTION,
+      STRAND,
+      SITE,
+      {
+        title: "Motif",
+        help: "The exon is in capitals",
+        key: "motif",
+        minor: true,
+        cell: (row) => flanks(sequences.get(row.contig), row),
+      },
+      scoreColumn("Score", "score"),
+      probabilityColumn(4, true),
+    ],
+    describe,
+  });
+  return shown.elements;
+}
