@@ -8,9 +8,12 @@ import pandas as pd
 
 from splicewise.formats.model_file import load_arrays
 from splicewise.report.section import Section
-from splicewise.report.style import GREY, new_figure
+from splicewise.report.style import GREY, PALETTE, new_figure
 
 SITES = ("donor", "acceptor")
+COLOURS = dict(
+    zip(("context", "maxent", "sae", "mdd", "mm1", "wmm", "maxentscan"), PALETTE, strict=True)
+)
 DEEPSS_AUC = {"donor": 0.990, "acceptor": 0.988}
 
 
@@ -73,7 +76,7 @@ def _accuracy(section: Section, table: pd.DataFrame, curves: pd.DataFrame, teste
     figure, axes = new_figure(1, 2, sharey=True)
     for site, panel in zip(SITES, axes, strict=True):
         for model, curve in curves[curves["site"] == site].groupby("model", sort=False):
-            panel.plot(curve["recall"], curve["precision"], label=model)
+            panel.plot(curve["recall"], curve["precision"], color=COLOURS[model], label=model)
         panel.set(title=f"{site.title()}s", xlabel="Recall", xlim=(0, 1), ylim=(0, 1.02))
     axes[0].set_ylabel("Precision")
     axes[1].legend(loc="center left", bbox_to_anchor=(1, 0.5))
@@ -93,7 +96,14 @@ def _calibration(section: Section, table: pd.DataFrame) -> None:
     for site, panel in zip(SITES, axes, strict=True):
         panel.plot([1e-5, 1], [1e-5, 1], color=GREY, linewidth=0.8, linestyle=":")
         for model, bins in shown[shown["site"] == site].groupby("model", sort=False):
-            panel.loglog(bins["predicted"], bins["observed"], "o-", markersize=4, label=model)
+            panel.loglog(
+                bins["predicted"],
+                bins["observed"],
+                "o-",
+                markersize=4,
+                color=COLOURS[model],
+                label=model,
+            )
         panel.set(title=f"{site.title()}s", xlabel="Predicted probability")
         panel.minorticks_off()
     axes[0].set_ylabel("Share that is real")
