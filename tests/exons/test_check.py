@@ -197,3 +197,9 @@ def test_a_failed_run_leaves_both_outputs_untouched(run, fasta, tmp_path):
     options = "-m", "published", "-o", outputs[0], "--filtered", outputs[1]
     assert run("check", fasta, "-", *options, stdin="g 9 1").status == 1
     assert [path.read_text() for path in outputs] == ["earlier"] * 2
+
+
+def test_a_name_stays_text_in_a_spreadsheet(run, fasta):
+    result = run("check", fasta, "-", "-m", "published", stdin="g 50 90 =1+1 0 -")
+    table = pd.read_table(StringIO(result.out))
+    assert (set(table.feature), set(table.strand)) == ({"'=1+1"}, {"-"})

@@ -1,12 +1,13 @@
 """One set of named columns, written as text or returned as a DataFrame."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from splicewise.formats.rows import Fixed, Labels, format_rows
+from splicewise.formats.spreadsheets import defuse_formula
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,9 +42,15 @@ def tabbed(columns: Sequence[Column | bytes]) -> list[Column | bytes]:
 
 
 def write_table(stream: BinaryIO, columns: Columns) -> None:
-    """Tab-separated text with a header."""
+    """Tab-separated text with a header, in which no label can pass for a spreadsheet formula."""
+    safe = [
+        Labels(each.codes, [defuse_formula(cast(str, name)) for name in each.names])
+        if isinstance(each, Labels)
+        else each
+        for each in columns.values()
+    ]
     stream.write("\t".join(columns).encode() + b"\n")
-    write_rows(stream, [*tabbed(list(columns.values())), b"\n"])
+    write_rows(stream, [*tabbed(safe), b"\n"])
 
 
 def to_frame(columns: Columns) -> "pd.DataFrame":
