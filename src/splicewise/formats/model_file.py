@@ -46,3 +46,9 @@ def load_arrays(path: PathLike, kind: str) -> tuple[dict[str, Any], dict[str, ND
     if found != kind:
         raise DataError(f"{path} is a model of kind '{found}', but '{kind}' is needed here")
     return metadata, arrays
+
+
+def below(arrays: Mapping[str, NDArray], part: str) -> dict[str, NDArray]:
+    """The arrays named `PART.NAME`, by `NAME`."""
+    prefix = f"{part}."
+    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from splicewise.errors import DataError, UsageError
 from splicewise.formats.dna import Bases
 from splicewise.formats.files import PathLike
-from splicewise.formats.model_file import SHIPPED, load_arrays, save_arrays
+from splicewise.formats.model_file import SHIPPED, below, load_arrays, save_arrays
 from splicewise.sites.kinds import SITES, Junctions, Scores, Site, Window, find_candidates
 from splicewise.sites.tables import TableScorer
 
@@ -27,16 +27,6 @@ class Scorer(Protocol):
     reach: int
 
     def score_at(self, bases: Bases, junctions: ArrayLike) -> Scores: ...
-
-    def to_arrays(self) -> dict[str, NDArray]: ...
-
-
-class Support(Protocol):
-    """Rescores the candidates of a strand in the light of their neighbours."""
-
-    reach: int
-
-    def rescore(self, bases: Bases, found: Found) -> Found: ...
 
     def to_arrays(self) -> dict[str, NDArray]: ...
 
@@ -69,7 +59,6 @@ class SiteModel:
     scorers: Mapping[Site, Scorer]
     calibration: Mapping[Site, Calibration]
     metadata: dict[str, Any] = field(default_factory=dict)
-    support: Support | None = None
 
     @property
     def reach(self) -> int:
@@ -79,7 +68,7 @@ class SiteModel:
     @property
     def scan_reach(self) -> int:
         """The bases on each side of a junction that can change its score in `scan_strand`."""
-        return self.reach + (self.support.reach if self.support else 0)
+        return self.reach
 
     def score_at(self, site: Site, bases: Bases, junctions: ArrayLike) -> Scores:
         """Scores of the given junctions, whatever their dinucleotide; NaN if unscorable."""
@@ -91,37 +80,36 @@ class SiteModel:
         for site in SITES:
             junctions = find_candidates(bases, site)
             found[site] = junctions, self.score_at(site, bases, junctions)
-        return self.support.rescore(bases, found) if self.support else found
+        return found
+
+    def to_arrays(self) -> dict[str, NDArray]:
+        return {
+            f"{site}.{key}": array
+            for site in SITES
+            for key, array in self.scorers[site].to_arrays().items()
+        }
 
     def save(self, path: PathLike) -> None:
         """Write a file that `load_model` and `--model` take."""
-        parts: dict[str, Scorer | Support] = {site: self.scorers[site] for site in SITES}
-        if self.support:
-            parts["support"] = self.support
         header = {
             "name": self.name,
             "calibration": {site: asdict(self.calibration[site]) for site in SITES},
             "about": self.metadata,
         }
-        arrays = {
-            f"{owner}.{key}": array
-            for owner, part in parts.items()
-            for key, array in part.to_arrays().items()
-        }
-        save_arrays(path, "sites", header, arrays)
+        save_arrays(path, "sites", header, self.to_arrays())
 
 
 def _from_file(path: PathLike) -> SiteModel:
     header, arrays = load_arrays(path, "sites")
-    parts: dict[str, dict[str, NDArray]] = {}
-    for name, array in arrays.items():
-        owner, _, key = name.partition(".")
-        parts.setdefault(owner, {})[key] = array
     try:
         calibration = {site: Calibration(**header["calibration"][site]) for site in SITES}
-        scorers = {site: TableScorer.from_arrays(parts[site]) for site in SITES}
+        if "donor.vectors" in arrays:
+            from splicewise.sites.context.model import ContextModel
+
+            return ContextModel.from_arrays(header["name"], arrays, calibration, header["about"])
+        scorers = {site: TableScorer.from_arrays(below(arrays, site)) for site in SITES}
         return SiteModel(header["name"], scorers, calibration, header["about"])
-    except (KeyError, TypeError, ValueError) as error:
+    except (LookupError, TypeError, ValueError) as error:
         raise DataError(f"the model {path} is damaged ({error!r})") from error
 
 

@@ -1,0 +1,104 @@
+"""The whole context model: a scan rescores plausible sites in the light of each other."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splicewise.formats.dna import Bases
+from splicewise.formats.model_file import below
+from splicewise.sites.context import neighbours
+from splicewise.sites.context.gate import Gate
+from splicewise.sites.context.lanes import Floats
+from splicewise.sites.context.network import Network
+from splicewise.sites.context.scorer import ContextScorer
+from splicewise.sites.kinds import (
+    EXON_SIDE,
+    OTHER,
+    SITES,
+    Junctions,
+    Site,
+    as_bases,
+    find_candidates,
+)
+from splicewise.sites.models import Calibration, Found, SiteModel
+
+PLAUSIBLE = 0.0  # the score from which a site is rescored, and has a say
+
+
+def score_locally(scorers: Mapping[Site, ContextScorer], bases: Bases) -> Found:
+    """`score_at` for every candidate, with each gate run only once."""
+    found: Found = {}
+    rows, passed = {}, {}
+    for site in SITES:
+        junctions = find_candidates(bases, site)
+        scores, rows[site], passed[site] = scorers[site].gate.sift(bases, junctions)
+        found[site] = junctions, scores
+    for site in SITES:
+        found[site][1][rows[site]] = scorers[site].score_passed(
+            bases, passed[site], passed[OTHER[site]]
+        )
+    return found
+
+
+class Plausible(NamedTuple):
+    """Plausible donors and acceptors in one order along the strand."""
+
+    junctions: Junctions
+    steps: NDArray[np.int64]
+    scores: Floats
+    rows: NDArray[np.intp]  # among the candidates of their kind
+
+    @classmethod
+    def among(cls, found: Found) -> Self:
+        parts = []
+        for site, (junctions, scores) in found.items():
+            rows = np.flatnonzero(scores >= PLAUSIBLE)
+            parts.append((junctions[rows], np.full(len(rows), EXON_SIDE[site]), scores[rows], rows))
+        columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+        order = np.argsort(columns[0], kind="stable")
+        return cls(*(column[order] for column in columns))
+
+    def describe(self, bases: Bases) -> Floats:
+        return neighbours.describe(bases, self.junctions, self.steps, self.scores)
+
+
+@dataclass
+class ContextModel(SiteModel):
+    scorers: Mapping[Site, ContextScorer]
+    support: Network = field(kw_only=True)  # gives the bits to add to a plausible site's score
+
+    @property
+    def scan_reach(self) -> int:
+        return self.reach + neighbours.REACH
+
+    def scan_strand(self, bases: Bases) -> Found:
+        bases = as_bases(bases)
+        found = score_locally(self.scorers, bases)
+        plausible = Plausible.among(found)
+        changes = self.support(plausible.describe(bases))
+        for site, (_, scores) in found.items():
+            own = plausible.steps == EXON_SIDE[site]
+            scores[plausible.rows[own]] += changes[own]
+        return found
+
+    def to_arrays(self) -> dict[str, NDArray]:
+        return super().to_arrays() | self.support.to_arrays("support")
+
+    @classmethod
+    def from_arrays(
+        cls,
+        name: str,
+        arrays: Mapping[str, NDArray],
+        calibration: Mapping[Site, Calibration],
+        metadata: dict[str, Any],
+    ) -> Self:
+        gates = {site: Gate.from_arrays(site, below(arrays, f"{site}.gate")) for site in SITES}
+        scorers = {
+            site: ContextScorer.from_arrays(below(arrays, site), gates[site], gates[OTHER[site]])
+            for site in SITES
+        }
+        support = Network.from_arrays(arrays, "support", neighbours.FEATURES)
+        return cls(name, scorers, calibration, metadata, support=support)
