@@ -22,9 +22,9 @@ def factors_database():
 
 rule factors_sets:
     input:
+        **{f"table_{name}": data_file(file) for name, file in FACTORS_SPECIES.items()},
         human=data_file(FACTORS["proteins"]),
         literature=factors_optional(FACTORS["literature"]),
-        **{f"table_{name}": data_file(file) for name, file in FACTORS_SPECIES.items()},
     output:
         proteins=f"{FACTORS_WORK}/sets.tsv",
     log:
@@ -179,18 +179,18 @@ rule factors_esm:
         "../scripts/factors/esm.py"
 
 
+# Its model files serve `splicewise factors --model`; the full run's are the shipped ones.
 rule factors_models:
     input:
         proteins=rules.factors_redundancy.output.proteins,
         hits=rules.factors_search.output.hits,
         esm=[rules.factors_esm.output.embeddings] if FACTORS_ESM else [],
     output:
-        scores=f"{FACTORS_WORK}/models.npz",
-        # For `splicewise factors --model`; the full run's are the shipped ones.
         **{
             name: f"{RESULTS}/factors/models/factors_{name}.npz"
             for name in (["sequence", "esm"] if FACTORS_ESM else ["sequence"])
         },
+        scores=f"{FACTORS_WORK}/models.npz",
     log:
         f"{LOGS}/factors/models.log",
     conda:

@@ -94,7 +94,7 @@ def test_sets_follow_the_list_and_whole_keywords(tmp_path, table):
     st.permutations(TABLE.splitlines()[1:]), st.sampled_from(["\n", "\r\n", "\n\n"]), st.booleans()
 )
 def test_a_table_may_be_shuffled_quoted_and_paged(tmp_path, table, rows, end, quote):
-    header = TABLE.splitlines()[0]
+    header = TABLE.splitlines()[0].replace("Gene Names (primary)", "gene_names_primary")
     lines = [header, *rows[:2], header, *rows[1:]]
     if quote:
         lines = ['"' + line.replace("\t", '"\t"') + '"' for line in lines]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -41,9 +42,12 @@ class LogisticGrid:
 def sequence_svms(study: Study, embeddings: Matrix | None) -> dict[str, SvmGrid]:
     """The learners that need nothing but a protein's sequence, by their models' names."""
     descriptors = describe(study.proteins["sequence"].tolist())
-    svms = {"sequence": SvmGrid(lambda _: descriptors, study.labels, (0.5, 2), (1, 2), WEIGHTS)}
+    grid = partial(SvmGrid, labels=study.labels, costs=(0.25, 1, 4))
+    svms = {
+        "sequence": grid(lambda _: descriptors, gammas=(1, 2), weights=WEIGHTS, unit_length=True)
+    }
     if embeddings is not None:
-        svms["esm"] = SvmGrid(lambda _: embeddings, study.labels, (0.25, 1, 4), (0.25, 1))
+        svms["esm"] = grid(lambda _: embeddings, gammas=(0.25, 1))
     return svms
 
 

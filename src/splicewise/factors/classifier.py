@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splicewise.errors import DataError, UsageError
-from splicewise.factors.rbf import Matrix, rbf_kernel, squared_distances
+from splicewise.factors.rbf import Matrix, rbf_kernel, squared_distances, standardise
 from splicewise.formats.files import PathLike
 from splicewise.formats.model_file import SHIPPED, load_arrays, save_arrays
 
@@ -22,8 +22,8 @@ class Classifier:
     """An RBF SVM with a logistic calibration.
 
     `metadata` holds `features` (the descriptors' name, or `esm` with `esm_model`), `gamma`,
-    `slope`, `offset` (the log odds at a score of zero, were half of all proteins factors),
-    `prevalence` and `training`.
+    `unit_length`, `slope`, `offset` (the log odds at a score of zero, were half of all proteins
+    factors), `prevalence` and `training`.
     """
 
     metadata: dict[str, Any]
@@ -35,7 +35,8 @@ class Classifier:
 
     def scores(self, features: NDArray) -> NDArray[np.float32]:
         """The SVM's decision values."""
-        distances = squared_distances((features - self.centre) * self.scale, self.support)
+        scaled = standardise(features, self.centre, self.scale, self.metadata["unit_length"])
+        distances = squared_distances(scaled, self.support)
         return rbf_kernel(distances, self.metadata["gamma"]) @ self.coefficients + self.intercept
 
     def save(self, path: PathLike) -> None:

@@ -7,6 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from splicewise.factors.classifier import Classifier
+from splicewise.factors.rbf import standardise
 from splicewise.factors.study import Study
 from splicewise.factors.svm import SvmGrid
 from splicewise.factors.validation import Validated
@@ -26,7 +27,7 @@ def export_svm(svms: SvmGrid, model: Validated, study: Study, **metadata: Any) -
     train, (cost, gamma) = study.rows("train"), model.setting.tolist()
     values = svms.features(train)[train]
     centre, scale = svms.scaling(values)
-    known = (values - centre) * scale
+    known = standardise(values, centre, scale, svms.unit_length)
     with threadpool_limits(1):
         (coefficients,), (intercept,) = svms.solve(known, train, [(cost, gamma)])
     slope, offset = calibrate(model, study)
@@ -34,6 +35,7 @@ def export_svm(svms: SvmGrid, model: Validated, study: Study, **metadata: Any) -
     metadata |= {
         "cost": cost,
         "gamma": gamma,
+        "unit_length": svms.unit_length,
         "slope": slope,
         "offset": offset,
         "prevalence": study.prevalence,

@@ -62,8 +62,12 @@ def predict_factors(
     `model` is `sequence`, `esm` or a file. `prevalence` is the share of factors expected among
     such proteins; by default it is that of the human proteome. `attrs["prevalence"]` holds it.
 
-    >>> table = predict_factors({"SR-rich": "MSYGRPPPDVEGMTSLKVDNLTYRT" + "RSRSRSKSPR" * 12})
-    >>> bool(table["probability"][0] > table.attrs["prevalence"])
+    >>> srsf3 = (
+    ...     "MHRDSCPLDCKVYVGNLGNNGNKTELERAFGYYGPLRSVWVARNPPGFAFVEFEDPRDAADAVRELDGRTLCGCRVRVELSN"
+    ...     "GEKRSRNRGPPPSWGRRPRDDYRRRSPPPRRRSPRRRSFSRSRSRSLSRDRRRERSLSRERNHKPSRSFSRSRSRSRSNERK"
+    ... )
+    >>> table = predict_factors({"SRSF3": srsf3})
+    >>> bool(table["probability"][0] > 10 * table.attrs["prevalence"])
     True
     """
     import pandas as pd

@@ -6,6 +6,17 @@ from numpy.typing import NDArray
 Matrix = NDArray[np.float32]
 
 
+def standardise(values: NDArray, centre: Matrix, scale: Matrix, unit_length: bool) -> Matrix:
+    """Centre and scale the columns, and then the rows if they are to have unit length.
+
+    Unit length keeps a protein of extreme composition near those that it exaggerates.
+    """
+    scaled = (values - centre) * scale
+    if unit_length:
+        scaled /= np.maximum(np.linalg.norm(scaled, axis=1, keepdims=True), 1e-12)
+    return scaled
+
+
 def squared_distances(first: Matrix, second: Matrix) -> Matrix:
     """Between each row of `first` and each of `second`, by one matrix product.
 

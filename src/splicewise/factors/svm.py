@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sklearn.svm import SVC
 
 from splicewise.evaluation.curves import Floats
-from splicewise.factors.rbf import Matrix, rbf_kernel, squared_distances
+from splicewise.factors.rbf import Matrix, rbf_kernel, squared_distances, standardise
 from splicewise.factors.study import Rows
 
 Setting = tuple[float, float]
@@ -31,6 +31,7 @@ class SvmGrid:
     costs: Sequence[float]
     gammas: Sequence[float]
     weights: Matrix | None = None
+    unit_length: bool = False
 
     @property
     def settings(self) -> list[Setting]:
@@ -39,13 +40,14 @@ class SvmGrid:
     def scores(self, fit: Rows, scored: Rows, settings: Sequence[Setting]) -> Floats:
         values = self.features(fit)
         centre, scale = self.scaling(values[fit])
-        known = (values[fit] - centre) * scale
+        known = standardise(values[fit], centre, scale, self.unit_length)
         coefficients, intercepts = self.solve(known, fit, settings)
         support = coefficients.any(axis=0)
         # Rounding would break the ties between equal rows, which are common among domains.
         twins = pd.factorize(np.array([row.tobytes() for row in values[scored]], dtype=object))[0]
         distinct = scored[np.unique(twins, return_index=True)[1]]
-        distances = squared_distances(known[support], (values[distinct] - centre) * scale)
+        unknown = standardise(values[distinct], centre, scale, self.unit_length)
+        distances = squared_distances(known[support], unknown)
         scores = np.empty((len(settings), len(distinct)))
         for gamma, rows in _by_gamma(settings).items():
             scores[rows] = coefficients[rows][:, support] @ rbf_kernel(distances, gamma)

@@ -17,7 +17,7 @@ from splicewise.formats.proteins import clean_sequence
 COLUMNS = {
     "accession": ["Entry"],
     "sequence": ["Sequence"],
-    "gene": ["Gene Names (primary)", "Gene names  (primary )"],
+    "gene": ["Gene Names (primary)"],
     "keywords": ["Keywords"],
     "go": ["Gene Ontology IDs"],
     "domains": ["InterPro", "Cross-reference (InterPro)", "Pfam", "Cross-reference (Pfam)"],
@@ -33,7 +33,7 @@ def read_uniprot(path: PathLike) -> pd.DataFrame:
     table = _read_table(path, required=["Entry", "Sequence"])
     proteins = pd.DataFrame(index=table.index)
     for ours, theirs in COLUMNS.items():
-        found = [name.lower() for name in theirs if name.lower() in table]
+        found = [name for name in map(_plain, theirs) if name in table]
         proteins[ours] = table[found[0]] if found else ""
     for column in ("gene", "keywords", "go", "domains"):
         proteins[column] = proteins[column].str.replace(r"\s*;\s*", ";", regex=True).str.strip(";")
@@ -64,7 +64,7 @@ def has_term(cells: pd.Series, terms: Iterable[str]) -> pd.Series:
 def read_domain_names(path: PathLike) -> dict[str, str]:
     """The names in InterPro's `entry.list`, by identifier."""
     table = _read_table(path, required=["ENTRY_AC", "ENTRY_NAME"])
-    return dict(zip(table["entry_ac"], table["entry_name"], strict=True))
+    return dict(zip(table["entryac"], table["entryname"], strict=True))
 
 
 def read_literature(path: PathLike) -> list[list[str]]:
@@ -95,16 +95,21 @@ def _barbosa_morais(path: PathLike) -> list[list[str]]:
     return [re.findall(r"[\w.-]+", " ".join(row)) for row in listed.itertuples(index=False)]
 
 
+def _plain(title: str) -> str:
+    """A column's name without the case, spacing and punctuation that editors change."""
+    return re.sub(r"[\W_]", "", title.lower())
+
+
 def _read_table(path: PathLike, required: list[str]) -> pd.DataFrame:
-    """Tab-separated text under lower-case column names, indexed by line number."""
+    """Tab-separated text under plain column names, indexed by line number."""
     csv.field_size_limit(1 << 24)
     with open_text(path) as stream:
         reader = csv.reader(stream, delimiter="\t")
         rows = {line: [cell.strip() for cell in row] for line, row in enumerate(reader, 1)}
     rows = {line: row for line, row in rows.items() if any(row)}
     titles = rows.pop(min(rows)) if rows else []
-    header = [title.lower() for title in titles]
-    if missing := [name for name in required if name.lower() not in header]:
+    header = list(map(_plain, titles))
+    if missing := [name for name in required if _plain(name) not in header]:
         raise DataError(
             f"{path} has no column {missing[0]!r}; expected tab-separated text whose first line "
             f"names the columns, but it starts with {' '.join(titles)[:40]!r}"

@@ -1,0 +1,84 @@
+"""The study's own rules, run by Snakemake on a few of the bundled proteins."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+
+from splicewise.errors import SplicewiseError
+from splicewise.workflow.config import load_config
+
+ROOT = Path(__file__).parents[2]
+CHUNK = "results/demo/work/factors/pssm/0.npz"
+SMALL = {
+    "sample": {"training": 6, "independent": 2, "negative": 12, "rna_binding": 2},
+    "sensitivity": 1,
+    "redundancy": {"table_identities": []},
+    "pssm": {"chunks": 1},
+    "store": "store",
+}
+
+
+def start(folder, *arguments, seed=1, **changes):
+    settings = {"data": "bundled", "studies": ["factors"], "seed": seed, "factors": SMALL | changes}
+    (folder / "small.yaml").write_text(yaml.safe_dump(settings))
+    command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "1"]
+    return subprocess.Popen(
+        [*command, "--nolock", "--rerun-incomplete", *arguments, "--configfile", "small.yaml"],
+        cwd=folder,
+        env=os.environ | {"TMPDIR": str(folder)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+    )
+
+
+def finish(process):
+    printed, _ = process.communicate()
+    assert process.returncode == 0, printed
+    return printed
+
+
+def test_a_killed_chunk_resumes_and_no_later_setting_repeats_it(tmp_path, store):
+    def matrices():
+        return {path: path.stat().st_mtime_ns for path in store.folder.glob("pssm/*/[!.]*.npz")}
+
+    running = start(tmp_path, CHUNK)
+    while len(matrices()) < 3:
+        assert running.poll() is None, running.stdout.read()
+        time.sleep(0.02)
+    os.killpg(running.pid, signal.SIGKILL)
+    running.communicate()
+    assert not (tmp_path / CHUNK).exists()
+    saved = matrices()
+
+    finish(start(tmp_path, CHUNK))
+    assert saved.items() < matrices().items()
+    resumed = dict(np.load(tmp_path / CHUNK))
+
+    (tmp_path / CHUNK).unlink()
+    for path in matrices():
+        path.unlink()
+    finish(start(tmp_path, CHUNK))
+    undisturbed = dict(np.load(tmp_path / CHUNK))
+    assert all(np.array_equal(values, resumed[name]) for name, values in undisturbed.items())
+
+    planned = finish(start(tmp_path, "factors_svms", "-n", seed=2, folds=3, grid={"costs": [3]}))
+    assert "rule factors_svms" in planned
+    assert "rule factors_pssm" not in planned
+
+
+@pytest.mark.parametrize(
+    ("redundancy", "named"),
+    [({"identity": 30}, "factors.redundancy.identity"), ({"identiy": 0.3}, "identiy")],
+)
+def test_a_wrong_setting_is_named(redundancy, named):
+    with pytest.raises(SplicewiseError, match=named):
+        load_config(ROOT / "config", {"factors": {"redundancy": redundancy}})
