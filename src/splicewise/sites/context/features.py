@@ -66,7 +66,7 @@ _PAIRS = np.hstack([np.repeat(_ONE_HOT, 6, axis=0), np.tile(_ONE_HOT, (6, 1))])
 
 
 @inline
-def _base(bases: Bases, at: int, low: int, high: int) -> int:
+def _base(bases: Bases, at: int, low: int, high: int) -> np.uint8:
     return bases[np.uint64(at)] if low <= at < high else np.uint8(N)
 
 
@@ -85,19 +85,24 @@ def running_sums(
 
     Only `bases[low:high]`, the record, is read.
     """
-    word, unknown = 0, 0
+    # Two simple loops beat one that does both: the first vectorises, the second only adds.
+    start = min(max(low + WORD // 2 - first, 0), count)
+    end = max(min(high - WORD // 2 + 1 - first, count), start)
+    words[:start] = WORDS
+    words[end:count] = WORDS
+    inside, letters = words[start:end], bases[first + start - WORD // 2 :]
+    for t in range(len(inside)):
+        word = seen = np.int32(0)
+        for offset in range(WORD):
+            word = np.int32(word << 2 | letters[t + offset])
+            seen = np.int32(seen | letters[t + offset])
+        inside[t] = word if seen < N else WORDS
     total = this = after = last = spread(0.0)
-    for t in range(1 - WORD, count):
-        base = _base(bases, first + t + WORD // 2 - 1, low, high)
-        word = (word << 2 | base & 3) & (WORDS - 1)
-        unknown = (unknown << 1 | base >> 2) & (2**WORD - 1)
-        if t >= 0:
-            known = WORDS if unknown else word
-            words[np.uint64(t)] = known
-            store(sums, t * WIDTH, total)
-            store(sums, t * WIDTH + LANES, this)
-            total = total + load(vectors, known * WIDTH)
-            this, after, last = after, last, this + load(vectors, known * WIDTH + LANES)
+    for t in range(count):
+        store(sums, t * WIDTH, total)
+        store(sums, t * WIDTH + LANES, this)
+        total = total + load(vectors, words[t] * WIDTH)
+        this, after, last = after, last, this + load(vectors, words[t] * WIDTH + LANES)
 
 
 @inline
@@ -245,6 +250,6 @@ def describe(
     features = aligned(len(sites.junctions), FEATURES)
     screened = np.empty_like(sites.scores)
     sums = aligned(_BLOCK + 2 * REACH, WIDTH)
-    work = routes, sums, np.empty(len(sums), np.int32), features, screened
+    work: tuple[NDArray, ...] = routes, sums, np.empty(len(sums), np.int32), features, screened
     count = _describe(bases, ends, step, *sites, *partners, vectors, exon_weights, screen, *work)
     return Described(screened, ~(screened < screen[-1]), features[:count])

@@ -49,6 +49,11 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, kind, _VECTOR)
 
 
+def _operation(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """Callers leave out the definition's first argument, which type checkers cannot know."""
+    return intrinsic(definition)
+
+
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = context.make_array(signature.args[0])(context, builder, values[0])
     return builder.bitcast(builder.gep(array.data, [values[1]]), _VECTOR.as_pointer())
@@ -58,7 +63,7 @@ def _holds_floats(array: Any) -> bool:
     return bool(array.dtype == types.float32 and array.layout == "C")
 
 
-@intrinsic
+@_operation
 def load(_: Any, array: Any, offset: Any) -> Any:
     """The lanes that start `offset` floats into a contiguous array of any shape."""
 
@@ -68,7 +73,7 @@ def load(_: Any, array: Any, offset: Any) -> Any:
     return (_lanes(array, types.intp), emit) if _holds_floats(array) else None
 
 
-@intrinsic
+@_operation
 def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
     """The reverse of `load`."""
 
@@ -78,7 +83,7 @@ def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
     return (types.void(array, types.intp, _lanes), emit) if _holds_floats(array) else None
 
 
-@intrinsic
+@_operation
 def spread(_: Any, number: Any) -> Any:
     """One number in every lane."""
 
@@ -89,7 +94,7 @@ def spread(_: Any, number: Any) -> Any:
     return _lanes(types.float32), emit
 
 
-@intrinsic
+@_operation
 def lane_sum(_: Any, lanes: Any) -> Any:
     """The sum of the lanes, always added in the same order."""
 
@@ -100,7 +105,7 @@ def lane_sum(_: Any, lanes: Any) -> Any:
     return types.float32(_lanes), emit
 
 
-@intrinsic
+@_operation
 def multiply_add(_: Any, left: Any, right: Any, total: Any) -> Any:
     """`left * right + total`, in one instruction where there is one."""
 
@@ -112,7 +117,7 @@ def multiply_add(_: Any, left: Any, right: Any, total: Any) -> Any:
     return _lanes(_lanes, _lanes, _lanes), emit
 
 
-@intrinsic
+@_operation
 def if_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     """Lane by lane, `then if left > right else otherwise`."""
 

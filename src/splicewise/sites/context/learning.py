@@ -17,7 +17,7 @@ class Pass:
     ) -> None:
         self.network = network
         self.layers = [inputs]
-        self.slopes = []
+        self.slopes: list[Floats] = []
         for weights, bias in zip(network.weights[:-1], network.biases[:-1], strict=True):
             sums = self.layers[-1] @ weights + bias
             slopes = (sums > 0).astype(np.float32)

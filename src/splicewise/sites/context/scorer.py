@@ -28,7 +28,7 @@ from splicewise.sites.kinds import (
 )
 
 DIRECT = 0.4  # the weight with which the gate's score bypasses the network
-_BATCH = 8192
+_BATCH = 4096
 
 
 @dataclass

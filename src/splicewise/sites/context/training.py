@@ -78,10 +78,11 @@ def _rows(scorers: Scorers, bases: Bases, genes: Examples | None, whole: bool = 
     """The labelled plausible sites in `bases`; without `genes`, all of them are false."""
     sites = Plausible.among(score_locally(scorers, bases))
     real, known = np.zeros(len(sites.rows), bool), np.full(len(sites.rows), genes is None)
-    for site in SITES if genes else ():
-        own = sites.steps == EXON_SIDE[site]
-        real[own] = np.isin(sites.junctions[own], genes.true[site])
-        known[own] = real[own] | np.isin(sites.junctions[own], genes.false[site])
+    if genes is not None:
+        for site in SITES:
+            own = sites.steps == EXON_SIDE[site]
+            real[own] = np.isin(sites.junctions[own], genes.true[site])
+            known[own] = real[own] | np.isin(sites.junctions[own], genes.false[site])
     features = sites.describe(bases)
     if whole:
         features[:, neighbours.VISIBLE :] = 0  # in a genome, sequence goes on past a gene
@@ -89,7 +90,8 @@ def _rows(scorers: Scorers, bases: Bases, genes: Examples | None, whole: bool = 
 
 
 def _cut_up(bases: Bases, rng: np.random.Generator) -> Bases:
-    lengths = np.exp(rng.uniform(*np.log(PIECE), len(bases) // PIECE[0] + 1)).astype(int)
+    low, high = np.log(PIECE)
+    lengths = np.exp(rng.uniform(low, high, len(bases) // PIECE[0] + 1)).astype(int)
     # Short pieces hold few sites, so they are given more than their share.
     cuts = np.cumsum(lengths[rng.random(len(lengths)) < (PIECE[0] / lengths) ** 0.7])
     pieces = bases.copy()
