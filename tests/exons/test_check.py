@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from splicewise.errors import DataError, UsageError
 from splicewise.exons import packing
 from splicewise.exons.check import check_boundaries
+from splicewise.exons.judges import load_judge
 from splicewise.exons.rules import published_rules, save_rules
 from splicewise.formats.dna import decode, encode, reverse_complement
 from splicewise.sites.models import load_model
@@ -83,6 +84,7 @@ def test_scores_and_alternatives_equal_a_plain_search(data):
     rng = np.random.default_rng(data.draw(st.integers(0, 999)))
     dna = "".join(rng.choice(list("ACGTN"), 260, p=[0.248] * 4 + [0.008]))
     spans = [sorted(rng.choice(261, 2, replace=False)) for _ in range(6)]
+    spans += [(0, motif.start()) for motif in re.finditer("GT", dna) if motif.start()]
     model = load_model("wmm")
     # The record in front would lend its bases to a window that ran off the start.
     table = check_boundaries(
@@ -97,6 +99,13 @@ def test_scores_and_alternatives_equal_a_plain_search(data):
         if row.rule != "AT-AC":
             assert row.score == pytest.approx(own, nan_ok=True)
             assert (row.verdict == "undecided") == np.isnan(own)
+        if row.rule in ("weak", "best", "strong", "outscored"):
+            low, high = load_judge(model).cutoffs[row.site]
+            between = "outscored" if np.any(np.array(scores) > own) else "best"
+            printed = round(float(own), 2)
+            assert row.rule == (
+                "weak" if printed < low else "strong" if printed >= high else between
+            )
         if np.isnan(scores).all():
             assert row.alternative is pd.NA
         else:
@@ -139,9 +148,27 @@ def test_features_that_cannot_be_placed_are_undecided():
     assert set(table.verdict) == {"undecided"}
 
 
-def test_keep_moves_the_cut_off(excerpt):
-    strict = check_boundaries(*excerpt, "maxent", keep=0.5)
-    assert (strict.verdict == "real").mean() == pytest.approx(0.5, abs=0.07)
+@pytest.mark.parametrize("keep", [0.8, 0.95, 0.99])
+def test_keep_is_about_the_share_of_real_sites_accepted(excerpt, keep):
+    lost = (check_boundaries(*excerpt, "maxent", keep=keep).verdict != "real").mean()
+    assert lost == pytest.approx(1 - keep, rel=0.5)
+
+
+def test_a_middling_site_stands_or_falls_with_its_neighbours():
+    middling, strong = "CAGGTCTCT", "CAGGTAAGT"
+    for gap, rule, verdict in ((41, "outscored", "false"), (42, "best", "real")):
+        dna = "A" * 60 + middling + "A" * gap + strong + "A" * 60
+        donor = check_boundaries({"g": dna}, bed6([(30, 63)]), "maxent").iloc[1]
+        assert (donor.rule, donor.verdict) == (rule, verdict)
+
+
+@pytest.mark.parametrize("model", ["maxent", "context"])
+def test_a_site_has_one_verdict_as_a_boundary_and_as_an_alternative(gene, model):
+    dna, exons = gene
+    first = check_boundaries({"g": dna}, bed6(exons[1:-1]), model).dropna().query("site == 'donor'")
+    second = check_boundaries({"g": dna}, bed6((1, at) for at in first.alternative), model)[1::2]
+    assert second.verdict.tolist() == first.alternative_verdict.tolist()
+    assert second.score.tolist() == first.alternative_score.tolist()
 
 
 @pytest.mark.parametrize(

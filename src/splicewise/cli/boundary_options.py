@@ -21,6 +21,6 @@ Keep = Annotated[
     float | None,
     typer.Option(
         metavar="SHARE",
-        help="The share of real sites to accept; 0.95 unless given. Not for published or tree.",
+        help="Accept about this share of real sites; 0.95 unless given. Not for published or tree.",
     ),
 ]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from splicewise.errors import UsageError
 from splicewise.exons.notation import write_rule
+from splicewise.exons.rivals import NEARBY, best_other, neighbours
 from splicewise.exons.rules import RuleSets, holds_rules, load_rules, published_rules
 from splicewise.formats.dna import Bases
 from splicewise.formats.files import PathLike
@@ -21,6 +22,7 @@ DEFAULT_KEEP = 0.95
 JUDGE_NAMES = ("published", "tree", *MODEL_NAMES)
 VERDICTS = ("real", "false", "undecided")
 REAL, FALSE, UNDECIDED = range(3)
+_BEST, _OUTSCORED = 1, 3  # among a site model's rulings
 Model = PathLike | SiteModel | RuleSets
 
 
@@ -59,31 +61,56 @@ class RuleJudge:
 
 
 class ScoreJudge:
-    """Accepts the scores that the share `keep` of real sites reach."""
+    """Accepts strong sites, rejects weak ones, and lets the neighbours decide in between.
+
+    A false boundary usually has the real site close by, and a weak real site usually has no
+    better one. The two cut-offs are set so that about the share `keep` of real sites pass.
+    """
 
     weighs_motif = True
 
     def __init__(self, model: SiteModel, keep: float) -> None:
-        self.model, self.reach = model, model.reach
-        self.cutoffs = {site: self._cutoff(site, keep) for site in SITES}
+        self.model, self.reach = model, model.reach + NEARBY
+        self.cutoffs = {site: self._cutoffs(site, keep) for site in SITES}
+        better = f"better site within {NEARBY} nt"
         self.rulings: Mapping[Site, list[Ruling]] = {
             site: [
-                Ruling("weak", FALSE, f"score < {cutoff:.2f}"),
-                Ruling("strong", REAL, f"score >= {cutoff:.2f}"),
+                Ruling("weak", FALSE, f"score < {low:.2f}"),
+                Ruling("best", REAL, f"score >= {low:.2f} and no {better}"),
+                Ruling("strong", REAL, f"score >= {high:.2f}"),
+                Ruling("outscored", FALSE, f"score < {high:.2f} and a {better}"),
             ]
-            for site, cutoff in self.cutoffs.items()
+            for site, (low, high) in self.cutoffs.items()
         }
 
-    def _cutoff(self, site: Site, keep: float) -> float:
+    def _cutoffs(self, site: Site, keep: float) -> list[float]:
         calibration = self.model.calibration[site]
-        if not calibration.quantiles:
-            return calibration.threshold
-        return round(float(np.quantile(calibration.quantiles, 1 - keep)), 2)
+        lost = 1 - keep
+        # By default, 2% of real sites are weak and 8% more depend on their neighbours.
+        below = lost - min(0.6 * lost, 0.03), min(lost + min(lost, 0.05), 1)
+        percentiles = calibration.quantiles or [calibration.threshold]
+        return np.quantile(percentiles, below).round(2).tolist()
 
     def judge(self, site: Site, bases: Bases, junctions: Junctions) -> tuple[NDArray, NDArray]:
-        scores = self.model.score_at(site, bases, junctions)
+        scores = self.model.score_at(site, bases, junctions).astype(float)
         # Rounded as it is printed, a score never contradicts its reason.
-        return scores, (scores.astype(float).round(2) >= self.cutoffs[site]).astype(np.int64)
+        rulings = np.searchsorted(self.cutoffs[site], scores.round(2), "right")
+        if len(doubtful := np.flatnonzero(rulings == _BEST)):
+            rivals = self._rival_scores(site, bases, junctions, scores, junctions[doubtful])
+            rulings[doubtful[rivals > scores[doubtful]]] = _OUTSCORED
+        return scores, rulings
+
+    def _rival_scores(
+        self, site: Site, bases: Bases, known: Junctions, scores: NDArray, junctions: Junctions
+    ) -> NDArray:
+        """The best score near each junction. Sites in `known` have theirs already."""
+        sites, is_candidate = neighbours(bases, np.sort(junctions), site == "acceptor", True)
+        order = np.argsort(known, kind="stable")
+        rows = order.take(np.searchsorted(known[order], sites), mode="clip")
+        nearby, new = np.where(is_candidate, scores[rows], np.nan), known[rows] != sites
+        if new.any():
+            nearby[new] = self.model.score_at(site, bases, sites[new])
+        return np.append(nearby, np.nan)[best_other(sites, nearby, sites.searchsorted(junctions))]
 
 
 def load_judge(model: Model = DEFAULT_MODEL, keep: float | None = None) -> Judge:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splicewise.exons.candidates import WINDOW
-from splicewise.exons.verdicts import NEARBY
+from splicewise.exons.rivals import NEARBY
 from splicewise.formats.dna import Bases, N, T
 from splicewise.sites.examples import Examples
 from splicewise.sites.kinds import Junctions, Site, Window, cut_windows, find_candidates

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.compiled import kernel
 from splicewise.exons.boundaries import AC, AT, NN, Boundaries, gather, is_canonical, read_motifs
 from splicewise.exons.judges import FALSE, UNDECIDED, Judge, Ruling
-from splicewise.formats.dna import A, Bases, C, G, T, reverse_complement
+from splicewise.exons.rivals import NEARBY, best_other, neighbours
+from splicewise.formats.dna import Bases, reverse_complement
 from splicewise.formats.genome import Genome
 from splicewise.parallel import ordered_map
 from splicewise.sites.kinds import SITES, Junctions
 
-NEARBY = 50
 _OWN_RULINGS = [
     Ruling("unscorable", UNDECIDED, "the window holds N or runs off the contig"),
     Ruling("no-contig", UNDECIDED, "the genome lacks this contig"),
@@ -44,44 +43,6 @@ class Verdicts:
         return self.verdict_of(self.ruling)
 
 
-@kernel
-def _neighbours(bases: Bases, junctions: Junctions, acceptor: bool, with_gc: bool) -> Junctions:
-    """The given sorted junctions and every candidate within `NEARBY` of one, each once."""
-    found = np.empty(min(bases.size, junctions.size * (2 * NEARBY + 1)) + 1, np.int64)
-    back, first = (2, A) if acceptor else (0, G)
-    second = G if acceptor else T
-    other = C if with_gc and not acceptor else second
-    given = np.zeros(bases.size, np.bool_)
-    for junction in junctions:
-        given[junction] = True
-    count = done = 0
-    for junction in junctions:
-        for at in range(max(done, junction - NEARBY), junction + NEARBY + 1):
-            one, two = bases[np.uint64(at - back)], bases[np.uint64(at - back + 1)]
-            found[np.uint64(count)] = at
-            count += ((one == first) & ((two == second) | (two == other))) | given[np.uint64(at)]
-        done = junction + NEARBY + 1
-    return found[:count]
-
-
-@kernel
-def _best_other(sites: Junctions, scores: NDArray, own: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The index of the top-scoring other site within `NEARBY`, the nearer of equals; or -1."""
-    best = np.full(own.size, -1, np.int64)
-    for row in range(own.size):
-        top, nearest = -np.inf, 0
-        for step in (-1, 1):
-            index = own[row] + step
-            while 0 <= index < sites.size:
-                distance = abs(sites[index] - sites[own[row]])
-                if distance > NEARBY:
-                    break
-                if scores[index] > top or (scores[index] == top and distance < nearest):
-                    best[row], top, nearest = index, scores[index], distance
-                index += step
-    return best
-
-
 def judge_boundaries(
     boundaries: Boundaries, genome: Genome, judge: Judge, threads: int = 1
 ) -> Verdicts:
@@ -110,18 +71,14 @@ def judge_boundaries(
                     judge_sites(sense, at[chosen], rows[chosen], kind)
 
     def judge_sites(bases: Bases, at: Junctions, rows: NDArray[np.intp], kind: bool) -> None:
-        sites = _neighbours(bases, at, kind, judge.weighs_motif)
+        sites, is_candidate = neighbours(bases, at, kind, judge.weighs_motif)
         scores, ruling = judge.judge(SITES[kind], bases, sites)
         first = len(_OWN_RULINGS) + kind * len(judge.rulings["donor"])
         ruling = np.where(np.isnan(scores), _UNSCORABLE, first + ruling)
         own = np.searchsorted(sites, at)
         verdicts.score[rows], verdicts.ruling[rows] = scores[own], ruling[own]
 
-        # A boundary that is no candidate itself is no alternative to another.
-        rivals = scores.astype(np.float64)
-        motif = verdicts.motif[rows]
-        rivals[own[~is_canonical(motif, kind, with_gc=judge.weighs_motif)]] = np.nan
-        best = _best_other(sites, rivals, own)
+        best = best_other(sites, np.where(is_candidate, scores.astype(float), np.nan), own)
         rows, at, best = rows[best >= 0], at[best >= 0], best[best >= 0]
         step = (sites[best] - at) * boundaries.strand[rows]
         verdicts.alternative[rows] = boundaries.junction[rows] + step

@@ -7,7 +7,7 @@ from scipy.special import xlogy
 
 from splicewise.exons.candidates import WINDOW, contrast, pyrimidines
 from splicewise.exons.proximal import ProximalSites
-from splicewise.exons.verdicts import NEARBY
+from splicewise.exons.rivals import NEARBY
 from splicewise.formats.dna import N
 from splicewise.sites.kinds import Site, Window
 

@@ -68,13 +68,14 @@ def add_shipped(section: Section, tables: Tables) -> None:
     section.figure(
         "chr20",
         _trade_off_figure(tables["shipped_curves"], sites[sites["cut_off"] == "own"]),
-        "Real sites kept against proximal false sites left. Dots mark each model's own verdicts.",
+        "Real sites kept against proximal false sites left, as a cut-off on the score moves. Dots "
+        "mark the verdicts of `check`, which for site models also weigh the neighbouring sites.",
     )
     section.table(
         "chr20_sites",
         sites.query("model != 'published' or cut_off == 'own'"),
-        "Each model at its own cut-off, and matched to the share of real sites that the published "
-        "rules keep (%).",
+        "Each model's own verdicts, and a cut-off on its score that keeps as many real sites as "
+        "the published rules. Shares are in per cent.",
         decimals=1,
     )
     section.table(
