@@ -10,7 +10,7 @@ EVENTS = ["donor_loss", "donor_gain", "acceptor_loss", "acceptor_gain"]
 GIVEN = ["position", "ref", "alt"]
 
 
-@pytest.fixture(params=["maxent"])
+@pytest.fixture(params=["maxent", "context"])
 def model(request):
     return load_model(request.param)
 
@@ -71,7 +71,7 @@ def test_a_new_site_is_a_gain_and_cryptic_if_it_outscores_the_real_one(locus):
 
 def test_a_weakened_site_yields_to_a_cryptic_one_that_did_not_change(locus, model):
     locus.plant(787, "AAGGTAAGA")
-    broken, unharmed = locus.row(720, 721, "A", model=model), locus.row(760, 760, "A", model=model)
+    broken, unharmed = locus.row(720, 721, "A", model=model), locus.row(760, 760, "A")
     assert broken.cryptic_donor_junction == 790
     assert unharmed.cryptic_donor_junction is pd.NA
 

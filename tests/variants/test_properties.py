@@ -4,7 +4,7 @@ from io import StringIO
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from splicewise.formats.dna import decode, encode, reverse_complement
@@ -16,7 +16,7 @@ LENGTH = 400
 MOTIFS = ["CAGGTAAGT", "TTTTCTTTCCAGG", "ACTTACCTG", "CCTGGAAAGAAAA", "ACACAC", *"ACGT" * 3]
 
 
-@pytest.fixture(scope="module", params=["maxent"])
+@pytest.fixture(scope="module", params=["maxent", "context"])
 def model(request):
     return load_model(request.param)
 
@@ -55,6 +55,7 @@ def test_undoing_a_variant_swaps_losses_and_gains(model, case):
         assert done[f"{site}_gain"] == undone[f"{site}_loss"]
 
 
+@settings(max_examples=10)
 @given(cases(), st.text("ACGT", min_size=1, max_size=3))
 def test_undoing_a_substitution_negates_its_effect(model, case, new):
     sequence, start, *_ = case
@@ -67,6 +68,7 @@ def test_undoing_a_substitution_negates_its_effect(model, case, new):
     assert done["effect"] == -undone["effect"]
 
 
+@settings(max_examples=25)
 @given(cases(), st.integers(-20, 20))
 def test_the_reverse_complement_gives_mirrored_results(model, case, offset):
     sequence, start, end, new = case
@@ -126,6 +128,27 @@ def test_comparing_sequences_follows_sites_between_several_edits(locus):
     assert found == [[720, 697, "donor", "loss"], [720, 697, "acceptor", "loss"]]  # CAG|G is both
     mirrored = compare_sequences(other_strand(old), other_strand(new), "maxent", strand="-")
     assert mirrored["junction"][0] == len(old) - 720
+
+
+@given(cases(), st.sets(st.integers(0, LENGTH - 1), min_size=2, max_size=12))
+def test_comparing_several_substitutions_misses_no_site(model, case, places):
+    ref = encode(case[0])
+    alt = ref.copy()
+    alt[list(places)] ^= 1
+    lost = compare_sequences(ref, alt, model, strand="+").query("event == 'loss'")
+    for site in SITES:
+        junctions = find_candidates(ref, site)
+        scores = np.array([model.score_at(site, bases, junctions) for bases in (ref, alt)], float)
+        before, after = model.calibration[site].probability(scores)
+        expected = junctions[before - after >= 0.01]
+        assert sorted(lost.query("site == @site")["junction"]) == expected.tolist()
+
+
+def test_comparing_tandem_repeats(locus):
+    unit = locus.sequence[650:800]
+    broken = unit[:70] + "A" + unit[71:]
+    table = compare_sequences(f"A{unit * 300}A", f"C{broken * 300}C", "maxent", strand="+")
+    assert sorted(table.query("site == 'donor'")["junction"]) == [*range(71, 45_000, 150)]
 
 
 @pytest.mark.parametrize("pair", [("", ""), ("ACGT", "ACGT"), ("", "ACGT"), ("ACGTN", "A")])

@@ -1,6 +1,6 @@
 """Compares a sequence with an edited copy of it: every site that is lost or gained."""
 
-from difflib import SequenceMatcher
+from bisect import bisect
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
@@ -12,12 +12,12 @@ from splicewise.formats.dna import BREAK, Bases, encode, reverse_complement
 from splicewise.formats.files import PathLike
 from splicewise.sites.kinds import SITES
 from splicewise.sites.models import SiteModel, load_model
-from splicewise.sites.variants.haplotypes import Haplotypes, compare_candidates, influence
+from splicewise.sites.variants.haplotypes import Haplotypes, compare_candidates
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_EDITED_SPAN = 50_000  # bases from the first difference to the last
+MAX_EDITED_SPAN = 1_000_000  # bases from the first difference to the last
 _ANCHOR = 12  # this many equal bases in a row separate two edits
 
 
@@ -58,8 +58,9 @@ def compare_sequences(
             )
         origins = haplotypes.at - [[1], [len(ref) + 2]]
         for site in SITES:
-            before, after = (np.full(cuts.shape[1] - 1, x) for x in influence(model, site))
-            old, new = compare_candidates(model, site, haplotypes, before, after)
+            old, new = compare_candidates(
+                model, site, haplotypes, haplotypes.before, haplotypes.after
+            )
             probability = model.calibration[site].probability
             for event, direction, sites in (("loss", -1, old), ("gain", 1, new)):
                 junctions = origins[:, sites.pair] + [sites.ref_offset, sites.alt_offset]
@@ -86,7 +87,7 @@ def _shared_start(first: Bases, second: Bases) -> int:
 
 
 def _cut_between_edits(ref: Bases, alt: Bases) -> np.ndarray:
-    """Matching junctions of the two sequences, as two rows, with one edit between each two."""
+    """Matching junctions of the sequences, as two rows, with at most one edit between each two."""
     head = _shared_start(ref, alt)
     tail = _shared_start(ref[head:][::-1], alt[head:][::-1])
     middles = [bases[head : len(bases) - tail] for bases in (ref, alt)]
@@ -97,14 +98,30 @@ def _cut_between_edits(ref: Bases, alt: Bases) -> np.ndarray:
                 f"the sequences differ over {span:,} bases, and at most {MAX_EDITED_SPAN:,} can be "
                 "compared; give distant edits one at a time, or as a VCF"
             )
-        first, second = (
-            (sliding_window_view(middle, _ANCHOR) @ 5 ** np.arange(_ANCHOR)).tolist()
-            for middle in middles
-        )
-        for at_ref, at_alt, size in SequenceMatcher(None, first, second).get_matching_blocks()[:-1]:
-            centre = head + (size + _ANCHOR - 1) // 2
-            cuts.append((at_ref + centre, at_alt + centre))
+        cuts = [(head + at_ref, head + at_alt) for at_ref, at_alt in _anchors(*middles)]
     return np.array([(0, 0), *cuts, (len(ref), len(alt))]).T
+
+
+def _anchors(*middles: Bases) -> list[tuple[int, int]]:
+    """The centres of stretches that occur once in each sequence, and in the same order."""
+    words, places = [], []
+    for bases in middles:
+        codes = sliding_window_view(bases, _ANCHOR) @ 5 ** np.arange(_ANCHOR)
+        word, place, count = np.unique(codes, return_index=True, return_counts=True)
+        words.append(word[count == 1])
+        places.append(place[count == 1])
+    _, first, second = np.intersect1d(words[0], words[1], True, return_indices=True)
+    order = np.argsort(places[0][first])
+    shared = np.array([places[0][first], places[1][second]])[:, order]
+    opens = np.flatnonzero((np.diff(shared, prepend=-2) != 1).any(axis=0))
+    sizes = np.diff(opens, append=len(order))
+    centres = shared[:, opens] + (sizes + _ANCHOR - 1) // 2
+    kept = [(-1, -1), (MAX_EDITED_SPAN, MAX_EDITED_SPAN)]
+    for at_ref, at_alt in centres.T[np.argsort(-sizes, kind="stable")].tolist():  # longest first
+        slot = bisect(kept, (at_ref, at_alt))
+        if kept[slot - 1][1] < at_alt < kept[slot][1]:
+            kept.insert(slot, (at_ref, at_alt))
+    return kept[1:-1]
 
 
 def _pair_up(ref: Bases, alt: Bases, cuts: np.ndarray) -> Haplotypes:
