@@ -66,6 +66,7 @@ def test_a_uniprot_entry_is_read():
     [
         ("chr1\nACGT", "line 1: found '1'"),  # c, h and r are all nucleotide codes
         ("LOCUS x\nDEFINITION y\nORIGIN\n 1 acgt\n 5 ac?t\n//", "line 5: found '\\?'"),
+        (" 1 acgt\n 5 acgt\n 9acgt", "line 3: found '9'"),
         ("LOCUS x\nCONTIG join(AB1:1..9)\n//", "ORIGIN or SQ"),
         ("LOCUS x\nORIGIN\n 1 acgt\n//\nACGT", "LOCUS or ID"),
         (">" + "x" * 251 + "\nACGT", "over 250 letters"),

@@ -8,10 +8,10 @@ from splicewise.web.refusals import Refusal
 MAX_RECORDS = 100_000
 LONGEST_NAME = 250  # it is repeated in every row of the reply
 
+_DIGITS = b"0123456789"
+_CLASSES = bytes(ord("0" if byte in _DIGITS else " " if byte <= 32 else "A") for byte in range(256))
 _HEADER = re.compile(rb"(\n[ \t]*[>;].*)")
 _NAME = re.compile(rb"(\n[ \t]*>[\0-\t\v- ]*)([^\0- ]*)")
-# Only a number that stands alone is a position. "chr1" is a header that lacks its >.
-_POSITION = re.compile(rb"(?<!\S)(?:\d+|//)(?!\S)")
 _FLAT_FILE = re.compile(rb"\s*(?:(?:LOCUS|ID(?=   )) +([^\s;]+)|(?=ORIGIN\s))")
 _FLAT_SEQUENCE = re.compile(rb"\n[ \t]*(?:ORIGIN\b|SQ   ).*")
 _FLAT_END = re.compile(rb"(?<=\n)//")
@@ -59,9 +59,18 @@ def _split(separator: re.Pattern[bytes], text: bytes, field: str) -> list[bytes]
 
 
 def _without_positions(lines: bytes) -> bytes:
-    if len(lines.translate(None, b"0123456789/")) == len(lines):
-        return lines  # most have none, and the pattern is slow to find nothing
-    return _POSITION.sub(b"", lines)
+    """Drops a closing // and the numbers that stand alone.
+
+    One that touches a letter stays, for the reader to refuse: "chr1" is a header that lacks its >,
+    though c, h and r are all nucleotide codes.
+    """
+    if lines.rstrip().endswith(b"//"):
+        lines = b"".join(lines.rsplit(b"//", 1))
+    classes = lines.translate(_CLASSES)
+    if b"0" not in classes:
+        return lines
+    end = min((at for at in map(classes.find, (b"0A", b"A0")) if at >= 0), default=len(lines))
+    return lines[:end].translate(None, _DIGITS) + lines[end:]
 
 
 def _flat_to_fasta(entry: bytes, field: str) -> bytes:

@@ -28,11 +28,13 @@ class Pasted(BaseModel):
 
 
 class DnaJob(Pasted):
-    model: str = Field("context", max_length=300, description="A name from /api/settings.")
+    model: str = Field(default="context", max_length=300, description="A name from /api/settings.")
 
 
 class SitesJob(DnaJob):
-    min_score: float | None = Field(None, description="By default, the model's own cut-offs.")
+    min_score: float | None = Field(
+        default=None, description="By default, the model's own cut-offs."
+    )
     format: TrackFormat = "json"
 
 
@@ -51,7 +53,10 @@ class CheckJob(OneSite):
 class ExonsJob(DnaJob):
     strand: Literal["both", "+", "-"] = "both"
     prior: float = Field(
-        DEFAULT_PRIOR, gt=0, le=0.5, description="The share of candidates expected to be exons."
+        default=DEFAULT_PRIOR,
+        gt=0,
+        le=0.5,
+        description="The share of candidates expected to be exons.",
     )
     format: TrackFormat = "json"
 
@@ -63,7 +68,10 @@ class MutationJob(DnaJob):
 
 class FactorsJob(Pasted):
     prevalence: float | None = Field(
-        None, gt=0, lt=1, description="The share of factors expected; by default, the proteome's."
+        default=None,
+        gt=0,
+        lt=1,
+        description="The share of factors expected; by default, the proteome's.",
     )
     format: TableFormat = "json"
 

@@ -38,14 +38,17 @@ export async function download(name, body, format) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Wraps an asynchronous function so that a call that a later one overtakes never settles. */
+/**
+ * Runs an asynchronous function one call at a time. A call that a later one overtakes never
+ * settles, and is dropped if it has not begun, so a held key cannot flood the server.
+ */
 export function latestOnly(work) {
-  let latest = 0;
-  return async (...values) => {
-    const turn = ++latest;
-    const [outcome] = await Promise.allSettled([work(...values)]);
-    if (turn !== latest) return new Promise(() => {});
-    if (outcome.status === "rejected") throw outcome.reason;
-    return outcome.value;
-  };
+  let [latest, running] = [0, null];
+  return (...values) =>
+    new Promise((resolve, reject) => {
+      const turn = ++latest;
+      const ifLatest = (next) => (value) => turn === latest && next(value);
+      const begin = () => work(...values).then(ifLatest(resolve), ifLatest(reject));
+      running = Promise.resolve(running).then(ifLatest(begin));
+    });
 }

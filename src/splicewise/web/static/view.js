@@ -102,7 +102,13 @@ export function resultHeading(title, notes, endpoint, job, formats = ["tsv"]) {
       h("h2", null, title),
       notes.map((note) => h("p", { class: "hint" }, note)),
     ),
-    formats.length > 0 && h("div", { class: "tools" }, h("span", null, "Download all"), buttons),
+    formats.length > 0 &&
+      h(
+        "div",
+        { class: "tools" },
+        h("span", null, formats.length > 1 ? "Download all" : "Download"),
+        buttons,
+      ),
     failure,
   );
 }

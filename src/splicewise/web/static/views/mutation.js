@@ -121,8 +121,7 @@ function changes({ rows, notes }, job) {
     },
     { title: "Score", minor: true, cell: (row) => arrow(row.ref_score, row.alt_score) },
   ];
-  const note =
-    "The change is in probability, and positions are on the original. Each site is scored alone, without its neighbours' support.";
+  const note = "The change is in probability. Positions are on the original.";
   return [
     resultHeading(title, [note], "mutation", job),
     table({ label: "Changes", rows, columns }).element,
