@@ -1,1 +1,46 @@
-"""Splice sites, exon boundaries, splicing variants and splicing factors."""
+"""Splice sites, exon boundaries, splicing variants and splicing factors.
+
+The functions load on first use, so that a command pays only for what it needs and the workflow
+can read this package with nothing but Snakemake installed.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from splicewise.errors import DataError, SplicewiseError, UsageError
+
+if TYPE_CHECKING:
+    from splicewise.exons.check import check_boundaries as check_boundaries
+    from splicewise.exons.predict import find_exons as find_exons
+    from splicewise.factors.predict import predict_factors as predict_factors
+    from splicewise.formats.genome import Genome as Genome
+    from splicewise.sites.models import load_model as load_model
+    from splicewise.sites.scan import scan as scan
+    from splicewise.sites.score import score_windows as score_windows
+    from splicewise.sites.species import train as train
+    from splicewise.sites.variants import compare_sequences as compare_sequences
+    from splicewise.sites.variants import score_variants as score_variants
+
+_HOMES = {
+    "Genome": "formats.genome",
+    "check_boundaries": "exons.check",
+    "compare_sequences": "sites.variants",
+    "find_exons": "exons.predict",
+    "load_model": "sites.models",
+    "predict_factors": "factors.predict",
+    "scan": "sites.scan",
+    "score_variants": "sites.variants",
+    "score_windows": "sites.score",
+    "train": "sites.species",
+}
+__all__ = ["DataError", "SplicewiseError", "UsageError", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'splicewise' has no attribute '{name}'")
+    return getattr(import_module(f"splicewise.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
