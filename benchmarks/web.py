@@ -98,7 +98,7 @@ def time_jobs(port: int) -> None:
     model, rows = load_model("context"), []
     for size, turns in ((100_000, 9), (1_000_000, 5), (10_000_000, 2)):
         bases, peptides = dna(size), proteins(size // 2000)
-        raw, edited, cut = bases.encode(), mutant(bases), bases.index("AGGTAAG", 1000) + 2
+        raw, edited, cut = bases.encode(), mutant(bases), bases.index("AGGTGAG", 1000) + 2
         bed, place = f"sequence {cut - 99} {cut} x 0 +".encode(), {"junction": cut, "site": "donor"}
         jobs = [
             ("sites", {}, partial(scan, raw, model)),

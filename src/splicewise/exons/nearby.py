@@ -5,7 +5,8 @@ import numpy as np
 from splicewise.exons.boundaries import Boundaries, is_canonical
 from splicewise.exons.check import strand_labels, verdict_columns
 from splicewise.exons.judges import Model, load_judge
-from splicewise.exons.verdicts import NEARBY, judge_boundaries
+from splicewise.exons.rivals import NEARBY
+from splicewise.exons.verdicts import judge_boundaries
 from splicewise.formats.annotation import Intervals
 from splicewise.formats.columns import Columns, take
 from splicewise.formats.genome import Genome

@@ -68,6 +68,7 @@ def settings(service: Served) -> schemas.Settings:
         version=version("splicewise"),
         max_bases=service.max_bases,
         max_bytes=service.max_bytes,
+        reach=service.models.reach,
         models=service.models.describe(),
     )
 

@@ -32,6 +32,7 @@ class Catalogue:
                 raise UsageError(f"there is already a model named {name}; rename {source}")
             self._models[name] = load_model(source)
         self._judges: dict[str, Model] = {**self._models, **{name: name for name in _RULES}}
+        self.reach = max(model.reach for model in self._models.values())
 
     def describe(self) -> list[ModelInfo]:
         cutoffs = {

@@ -165,6 +165,7 @@ class Settings(BaseModel):
     version: str
     max_bases: int
     max_bytes: int = Field(description="Of a request's body.")
+    reach: int = Field(description="The most bases on each side of a site that /api/explain reads.")
     models: list[ModelInfo]
 
 

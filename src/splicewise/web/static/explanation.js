@@ -10,14 +10,16 @@ const SIDES = { donor: ["exon", "intron"], acceptor: ["intron", "exon"] };
 const [WIDTH, LEFT] = [440, 22];
 
 /** An element, and a function that fills it for a site of some bases. */
-export function explanation() {
+export function explanation({ reach }) {
   const element = h("div", { class: "why" });
   const ask = latestOnly((job) => call("explain", job));
 
   async function show(bases, { junction, site, strand, score }, model) {
     element.ariaBusy = "true";
     try {
-      const why = await ask({ sequence: bases, junction, site, strand, model });
+      const start = Math.max(junction - reach, 0);
+      const sequence = bases.slice(start, junction + reach);
+      const why = await ask({ sequence, junction: junction - start, site, strand, model });
       fill(element, render(why, site, score));
     } catch (error) {
       fill(element, h("p", { class: "error" }, sentence(error.message)));

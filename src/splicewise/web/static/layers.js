@@ -37,7 +37,7 @@ export function siteLayer(all) {
         return [line, svg("text", { class: "scale", x: left - 6, y: at + 4 }, level)];
       }),
     );
-    const slotOf = (row) => 2 * Math.round(x(row.junction) / 3) + (row.site === "donor");
+    const slotOf = (row) => 2 * Math.round(x(row.junction) / 5) + (row.site === "donor");
     const marks = thin(rows, slotOf, selected).map((row) => {
       const [atX, atY] = [x(row.junction), y(row.strand, height(row.probability))];
       const element = svg(

@@ -41,15 +41,14 @@ export function checkView(settings) {
     },
     compute: (job) => Promise.all([call("check", job), readSequences(job.sequence)]),
     render([{ rows }, sequences], job) {
-      const scored = Boolean(settings.models.find(({ name }) => name === job.model).cutoffs);
       const moveTo = ({ junction }) => self.run({ ...job, junction });
-      return results(rows, [...sequences.values()][0], job, scored, moveTo);
+      return results(rows, [...sequences.values()][0], job, settings, moveTo);
     },
   });
   return self;
 }
 
-function results(rows, bases, job, scored, moveTo) {
+function results(rows, bases, job, settings, moveTo) {
   const [own, ...others] = rows;
   const along = (row) => (row.junction - own.junction) * (own.strand === "+" ? 1 : -1);
   const better = others.find(
@@ -101,7 +100,8 @@ function results(rows, bases, job, scored, moveTo) {
     ],
   });
   nearby.mark(own);
-  const why = scored && own.score !== null && explanation();
+  const scored = Boolean(settings.models.find(({ name }) => name === job.model).cutoffs);
+  const why = scored && own.score !== null && explanation(settings);
   if (why) why.show(bases, own, job.model);
   const rivals = card(h("h3", null, `Every ${own.site} within 50 bases`), nearby.element);
   return [verdict, h("div", { class: "split" }, rivals, why && card(why.element))];

@@ -27,11 +27,11 @@ export function sitesView(settings, open) {
     options: [model, least],
     sample: { file: "genes.fa", label: "two human genes" },
     compute: (job) => Promise.all([call("sites", job), readSequences(job.sequence)]),
-    render: ([answer, sequences], job) => results(answer, sequences, job, open),
+    render: ([answer, sequences], job) => results(answer, sequences, job, settings, open),
   });
 }
 
-function results({ rows, notes }, sequences, job, open) {
+function results({ rows, notes }, sequences, job, settings, open) {
   const bases = [...sequences.values()].reduce((sum, { length }) => sum + length, 0);
   const title = `${plural(rows.length, "site")} in ${plural(bases, "base")}`;
   if (!rows.length) {
@@ -39,7 +39,7 @@ function results({ rows, notes }, sequences, job, open) {
     return card(resultHeading(title, [advice, ...notes], "sites", job, []));
   }
 
-  const why = explanation();
+  const why = explanation(settings);
   function describe(row) {
     const sequence = sequences.get(row.contig);
     const start = motifStart(row);
