@@ -85,6 +85,7 @@ def time_grid(proteins: pd.DataFrame, options: argparse.Namespace, folder: Path)
     train, costs, gammas = study.rows("train"), [0.125, 0.5, 2, 8], [0.0625, 0.25, 1]
     labels, folds = study.labels[train], study.folds[train]
     both = compositions(proteins["sequence"].iloc[train].tolist())
+    features = dict(zip(("amino-acids", "dipeptides"), both, strict=True))
 
     def compare(name: str, values: np.ndarray) -> dict[str, object]:
         svms = SvmGrid(lambda _: values, labels, costs, gammas)
@@ -108,7 +109,7 @@ def time_grid(proteins: pd.DataFrame, options: argparse.Namespace, folder: Path)
             "largest difference": f"{np.abs(peer.cv_results_['mean_test_score'] - ours).max():.1e}",
         }
 
-    print_table(list(map(compare, ("20 amino acids", "400 dipeptides"), both)))
+    print_table([compare(options.features, features[options.features])])
 
 
 def time_predictions(proteins: pd.DataFrame, options: argparse.Namespace, folder: Path) -> None:
@@ -138,6 +139,7 @@ if __name__ == "__main__":
     parser.add_argument("--work", type=Path, default=Path("results/work/factors"))
     parser.add_argument("--store", type=Path, default=Path("results/work/factors-store"))
     parser.add_argument("--proteins", type=int, default=200, help="how many PSSMs to compare")
+    parser.add_argument("--features", choices=["amino-acids", "dipeptides"], default="amino-acids")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, threadpool_limits(1):

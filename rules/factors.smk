@@ -137,14 +137,14 @@ FACTORS_PSSM = [f"{FACTORS_WORK}/pssm/{chunk}.npz" for chunk in range(FACTORS["p
 rule factors_svms:
     input:
         proteins=rules.factors_redundancy.output.proteins,
-        pssm=FACTORS_PSSM,
+        pssm=lambda wildcards: FACTORS_PSSM if "pssm" in wildcards.features else [],
     output:
-        scores=f"{FACTORS_WORK}/svms.npz",
+        scores=f"{FACTORS_WORK}/svms/{{features}}.npz",
     log:
-        f"{LOGS}/factors/svms.log",
+        f"{LOGS}/factors/svms_{{features}}.log",
     conda:
         PYTHON_ENV
-    threads: 1 if DEMO else 7
+    threads: 1 if DEMO else 4
     resources:
         mem_mb=lambda wildcards, threads: 1000 + 1000 * threads,
         runtime=180,
@@ -212,7 +212,7 @@ rule factors_report:
         counts=rules.factors_redundancy.output.counts,
         hits=rules.factors_search.output.hits,
         pssm=FACTORS_PSSM,
-        svms=rules.factors_svms.output.scores,
+        svms=expand(rules.factors_svms.output.scores, features=["plain", "pssm", "pssm_domains"]),
         models=rules.factors_models.output.scores,
         human=rules.factors_sets.input.human,
         domain_names=factors_optional(FACTORS["domain_names"]),

@@ -73,7 +73,7 @@ def test_the_grid_search_gives_the_answer_of_scikit_learn(study):
 
 
 def test_a_feature_set_with_nothing_selected_scores_all_alike(study):
-    features = PaperFeatures(study, np.empty(0), 0.05, domain_min_factors=999)
+    features = PaperFeatures(study, None, 0.05, domain_min_factors=999)
     model = validate_feature_sets(features, GRID, names=["domains"])["domains"]
     assert len(set(model.scores[study.rows("test")])) == 1
 

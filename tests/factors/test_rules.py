@@ -70,7 +70,7 @@ def test_a_killed_chunk_resumes_and_no_later_setting_repeats_it(tmp_path, store)
     undisturbed = dict(np.load(tmp_path / CHUNK))
     assert all(np.array_equal(values, resumed[name]) for name, values in undisturbed.items())
 
-    planned = finish(start(tmp_path, "factors_svms", "-n", seed=2, folds=3, grid={"costs": [3]}))
+    planned = finish(start(tmp_path, "factors", "-n", seed=2, folds=3, grid={"costs": [3]}))
     assert "rule factors_svms" in planned
     assert "rule factors_pssm" not in planned
 

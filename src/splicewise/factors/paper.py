@@ -20,6 +20,12 @@ COMPOSITIONS = ("amino acids", "dipeptides", "significant dipeptides")
 BASIC = (*COMPOSITIONS, "PSSM", "domains")
 HYBRID = tuple(f"{a} + {b}" for b in ("PSSM", "domains", "PSSM + domains") for a in COMPOSITIONS)
 PAPERS_BEST = HYBRID[-1]
+# The workflow has a job for each group. The first need not wait for PSI-BLAST.
+GROUPS = {
+    "plain": [name for name in (*BASIC, *HYBRID) if "PSSM" not in name],
+    "pssm": ["PSSM", *HYBRID[:3]],
+    "pssm_domains": list(HYBRID[-3:]),
+}
 
 
 @dataclass
@@ -27,7 +33,7 @@ class PaperFeatures:
     """Builds feature sets, choosing dipeptides and domains on the rows that will be fitted."""
 
     study: Study
-    pssm: Matrix
+    pssm: Matrix | None
     dipeptide_p_value: float
     domain_min_factors: int
 
@@ -47,15 +53,16 @@ class PaperFeatures:
         if part == "domains":
             common = self.domains[fit[labels]].sum(axis=0) >= self.domain_min_factors
             return self.domains[:, np.flatnonzero(common)].toarray()
-        fixed = {"amino acids": self.amino_acids, "dipeptides": self.dipeptides, "PSSM": self.pssm}
-        return fixed[part]
+        if part == "PSSM" and self.pssm is not None:
+            return self.pssm
+        return {"amino acids": self.amino_acids, "dipeptides": self.dipeptides}[part]
 
 
 def validate_feature_sets(
     features: PaperFeatures,
     grid: Mapping[str, Any],
+    names: Sequence[str],
     threads: int = 1,
-    names: Sequence[str] = (*BASIC, *HYBRID),
 ) -> dict[str, Validated]:
     """Tune and validate an SVM on each feature set, and score every protein that has a PSSM."""
     study = features.study

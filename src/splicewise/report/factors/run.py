@@ -10,6 +10,7 @@ import pandas as pd
 from splicewise.factors.feature_files import load_chunks
 from splicewise.factors.homology import Hits
 from splicewise.factors.metrics import measure
+from splicewise.factors.paper import BASIC, HYBRID
 from splicewise.factors.rbf import Matrix
 from splicewise.factors.relatives import find_homologues
 from splicewise.factors.study import Rows, Study, read_table, split_study
@@ -87,6 +88,7 @@ def load_run(files: Any, settings: Mapping[str, Any], seed: int) -> Run:
     proteins = read_table(files.proteins)
     study = split_study(proteins, settings["folds"], seed)
     identity = settings["redundancy"]["identity"]
+    svms = {name: model for path in files.svms for name, model in load_validated(path).items()}
     with np.load(files.pssm[0]) as first:
         example = int(first["rows"][0]), first["first_matrix"]
     return Run(
@@ -97,7 +99,7 @@ def load_run(files: Any, settings: Mapping[str, Any], seed: int) -> Run:
         pssm=load_chunks(files.pssm, len(proteins)),
         without_hits=np.flatnonzero(load_chunks(files.pssm, len(proteins), "has_hits") == 0),
         example_pssm=example,
-        svms=load_validated(files.svms),
+        svms={name: svms[name] for name in (*BASIC, *HYBRID)},
         models=load_validated(files.models),
         homologues=find_homologues(Hits.load(files.hits), study, identity),
         domain_names=read_domain_names(files.domain_names) if files.domain_names else {},
