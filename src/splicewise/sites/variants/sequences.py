@@ -47,6 +47,9 @@ def compare_sequences(
     ref, alt = (
         encode("".join(s.split())) if isinstance(s, str) else s for s in (reference, edited)
     )
+    # Only sites within reach of an edit can change, and they read as far again.
+    start, spare = (max(shared - 2 * model.reach, 0) for shared in _shared_ends(ref, alt))
+    ref, alt = ref[start : len(ref) - spare], alt[start : len(alt) - spare]
     cuts = _cut_between_edits(ref, alt)
     lengths = np.array([[len(ref)], [len(alt)]])
     for sign in "+-" if strand == "both" else strand:
@@ -64,7 +67,7 @@ def compare_sequences(
             probability = model.calibration[site].probability
             for event, direction, sites in (("loss", -1, old), ("gain", 1, new)):
                 junctions = origins[:, sites.pair] + [sites.ref_offset, sites.alt_offset]
-                junctions = junctions if sign == "+" else lengths - junctions
+                junctions = start + (junctions if sign == "+" else lengths - junctions)
                 table = pd.DataFrame({"junction": junctions[0], "edited_junction": junctions[1]})
                 table = table.assign(
                     strand=sign,
@@ -84,6 +87,15 @@ def compare_sequences(
 def _shared_start(first: Bases, second: Bases) -> int:
     size = min(len(first), len(second))
     return int(np.append(first[:size] != second[:size], True).argmax())
+
+
+def _shared_ends(ref: Bases, alt: Bases) -> tuple[int, int]:
+    """The bases before and after the stretch that differs, which takes in an indel's repeat."""
+    head, tail = _shared_start(ref, alt), _shared_start(ref[::-1], alt[::-1])
+    shorter = min(len(ref), len(alt))
+    if len(ref) != len(alt):
+        return min(head, shorter - tail), min(tail, shorter - head)
+    return head, min(tail, shorter - head)
 
 
 def _cut_between_edits(ref: Bases, alt: Bases) -> np.ndarray:
@@ -126,15 +138,7 @@ def _anchors(*middles: Bases) -> list[tuple[int, int]]:
 
 def _pair_up(ref: Bases, alt: Bases, cuts: np.ndarray) -> Haplotypes:
     """A pair for each edit. All pairs share the two sequences, so each sees the other edits."""
-    shared = []
-    for start, end in pairwise(cuts.T):
-        old, new = ref[start[0] : end[0]], alt[start[1] : end[1]]
-        head, tail = _shared_start(old, new), _shared_start(old[::-1], new[::-1])
-        shorter = min(len(old), len(new))
-        overlap = len(old) != len(new) and head + tail > shorter  # an indel within a repeat
-        shared.append(
-            (shorter - tail, shorter - head) if overlap else (head, min(tail, shorter - head))
-        )
+    shared = [_shared_ends(ref[a:b], alt[c:d]) for (a, c), (b, d) in pairwise(cuts.T)]
     before, after = np.array(shared).T.copy()
     gap = np.array([BREAK], np.uint8)
     at = np.ascontiguousarray(cuts[:, :-1] + before + [[1], [len(ref) + 2]])
