@@ -64,7 +64,7 @@ class Project:
         for name in FRAME_FOLDERS.split():
             ignored = shutil.ignore_patterns("__pycache__", "*.npz")
             shutil.copytree(ROOT / name, folder / name, ignore=ignored)
-        for name in [*FRAME.split(), "config/schema/config.yaml"]:
+        for name in FRAME.split():
             self.write(name, (ROOT / name).read_text())
         for name, text in FILES.items():
             self.write(name, text)
@@ -73,10 +73,12 @@ class Project:
         demo = {"data": "bundled"}
         for study in STUDIES:
             self.write(f"rules/{study}.smk", RULES.replace("STUDY", study))
-            self.write(f"config/schema/{study}.yaml", "type: object")
             self.write(f"mirror/{study}.txt", TEXT.decode())
             config[study] = {"data": f"{study}_text", "base": "A", "other": "G"}
             demo[study] = {"data": "resources/small.txt"}
+        for schema in (ROOT / "config/schema").glob("*.yaml"):
+            general = schema.stem == "config"
+            self.write(f"config/schema/{schema.name}", schema.read_text() if general else "{}")
         self.write("resources/small.txt", "AAC")
         self.write("config/config.yaml", yaml.safe_dump(config))
         self.write("config/bundled.yaml", yaml.safe_dump(demo))

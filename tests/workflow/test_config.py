@@ -9,7 +9,7 @@ from splicewise.errors import UsageError
 from splicewise.workflow.config import STUDIES, coerce, load_config, load_schema, read_yaml
 
 FOLDER = Path(__file__).parents[2] / "config"
-SCHEMA = load_schema(FOLDER, list(STUDIES))
+SCHEMA = load_schema(FOLDER)
 
 
 def settings_in(schema, path=""):

@@ -55,35 +55,26 @@ def read_yaml(path: str | Path) -> Settings:
 def load_config(folder: Path, overrides: Mapping[str, Any]) -> Settings:
     """The papers' settings, then the demo's if `data` is `bundled`, then the user's, checked."""
     config = read_yaml(folder / "config.yaml")
-    chosen = [
-        s for s in STUDIES if s in overrides.get("studies", STUDIES) or s in overrides
-    ]  # PARTS
-    for study in chosen:  # PARTS
-        if (part := folder / f"parts/{study}.yaml").exists():  # PARTS
-            config = merge(config, read_yaml(part))  # PARTS
     if overrides.get("data", config.get("data")) == "bundled":
         config = merge(config, read_yaml(folder / "bundled.yaml"))
-        for study in chosen:  # PARTS
-            if (part := folder / f"parts/{study}.bundled.yaml").exists():  # PARTS
-                config = merge(config, read_yaml(part))  # PARTS
-    schema = load_schema(folder, [s for s in chosen if s in config])
+    schema = load_schema(folder)
     config = coerce(merge(config, overrides), schema)
     if problems := sorted(set(find_problems(config, schema))):
         raise UsageError("the configuration has errors:\n  " + "\n  ".join(problems))
     return config
 
 
-def load_schema(folder: Path, studies: list[str]) -> Settings:
+def load_schema(folder: Path) -> Settings:
     """The general schema with each study's as one of its sections."""
     schema = read_yaml(folder / "schema/config.yaml")
-    for study in studies:
+    for study in STUDIES:
         schema["properties"][study] = _inline(read_yaml(folder / f"schema/{study}.yaml"))
     return schema
 
 
 def _inline(node: Any, root: Settings | None = None) -> Any:
     """Replace each `$ref` to a place in the same file by what it points to."""
-    root = root or node
+    root = node if root is None else root
     if isinstance(node, list):
         return [_inline(item, root) for item in node]
     if not isinstance(node, dict):

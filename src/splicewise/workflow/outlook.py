@@ -4,14 +4,14 @@ import shutil
 
 # CPU minutes and megabytes, downloads included, from nothing and with the default settings.
 FULL_COSTS = {
-    "donors": (3, 50),
-    "boundaries": (3, 50),
-    "factors": (200, 1500),
-    "genome": (60, 500),
-    "variants": (2, 20),
+    "donors": (2, 20),
+    "boundaries": (1, 50),
+    "factors": (55, 400),
+    "genome": (5, 300),
+    "variants": (1, 20),
 }
-DEMO_COST = (2, 50)  # of each study
-ENVIRONMENT_GB = 1.5
+DEMO_COST = (1, 10)  # of each study
+ENVIRONMENT_GB = 1.2
 
 
 def describe_run(studies: list[str], demo: bool) -> str:
@@ -21,6 +21,6 @@ def describe_run(studies: list[str], demo: bool) -> str:
     shares = ", ".join(f"{study} {cost[0]}" for study, cost in costs.items())
     return (
         f"From a fresh start with default settings, expect about {minutes} CPU minutes ({shares}), "
-        f"shared among the cores, and {megabytes / 1000:.1f} GB of disk, with {ENVIRONMENT_GB} GB "
+        f"shared among the cores, and {megabytes} MB of disk, with {ENVIRONMENT_GB} GB "
         f"more for each conda environment. {shutil.disk_usage('.').free / 1e9:.1f} GB is free."
     )
