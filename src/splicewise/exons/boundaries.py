@@ -14,7 +14,7 @@ from splicewise.formats.dna import A, Bases, C, G, N, T, reverse_complement
 from splicewise.formats.genome import Genome
 from splicewise.sites.kinds import Junctions, Window, cut_windows
 
-_LONGEST_GAP = 10_000  # reading through a shorter gap costs less than another fetch
+_LONGEST_GAP = 1000  # reading through a shorter gap costs less than another fetch
 CONTIG_SHIFT = 37  # a contig and a junction share one sortable integer
 
 

@@ -56,18 +56,18 @@ def add_shipped(section: Section, tables: Tables) -> None:
     section.heading("The shipped models on chr20")
     section.text(
         "These are the models of `splicewise check`, on GENCODE's protein-coding genes of human "
-        "chr20. No site of chr20 was in their training. A site is real if any isoform uses it, so "
-        "weak alternative sites make this a harder test than the one above."
+        "chr20. No site of chr20 was in their training. A site is real if any isoform uses it."
     )
     sites = tables["shipped_sites"]
-    matched = sites[sites["cut_off"] == "matched"]
+    own = sites[sites["cut_off"] == "own"]
+    kept = own.groupby("model")["real_kept"].agg(lambda s: " and ".join(f"{v:.0f}%" for v in s))
     section.finding(
-        "**On chr20, keeping as many real sites as the published rules**, the `context` model of "
-        f"`splicewise check` leaves {_against_published(matched, 'context')}."
+        f"**On chr20, `splicewise check` leaves {_against_published(own, 'context')}** for the "
+        f"published rules, and keeps {kept['context']} of the real ones against {kept['published']}."
     )
     section.figure(
         "chr20",
-        _trade_off_figure(tables["shipped_curves"], sites[sites["cut_off"] == "own"]),
+        _trade_off_figure(tables["shipped_curves"], own),
         "Real sites kept against proximal false sites left, as a cut-off on the score moves. Dots "
         "mark the verdicts of `check`, which for site models also weigh the neighbouring sites.",
     )
