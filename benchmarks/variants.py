@@ -1,7 +1,7 @@
 """Times `splicewise variants` beside `bcftools view` and OpenSpliceAI, on random SNVs.
 
     python benchmarks/variants.py chr20.fa.gz resources/gencode/gencode_v24_canonical.bed.gz \\
-        [--parts short memory context] [--openspliceai CLONE --peer-python PYTHON]
+        [--parts short memory context typical] [--openspliceai CLONE --peer-python PYTHON]
 
 CLONE is github.com/Kuanhao-Chao/OpenSpliceAI, and PYTHON has its dependencies.
 """
@@ -14,15 +14,19 @@ import time
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from timing import Usage, measure, print_table
 
 from splicewise.formats.annotation import Annotation, read_annotation
 from splicewise.formats.contigs import contig_key
-from splicewise.formats.dna import N, decode
+from splicewise.formats.dna import N, decode, encode, reverse_complement
 from splicewise.formats.genome import Genome
 from splicewise.formats.rows import Labels, format_table
+from splicewise.sites.kinds import SITES, Window, cut_windows
 from splicewise.sites.variants import score_variants
+from splicewise.sites.variants.output import EVENTS
 
+STOPS = [encode(codon) @ [25, 5, 1] for codon in ("TAA", "TAG", "TGA")]
 PEER = """
 import sys, torch
 from argparse import Namespace
@@ -136,11 +140,50 @@ def context(inputs: Inputs, clone: Path | None, python: str) -> list[dict[str, o
     return rows
 
 
+def typical(inputs: Inputs) -> list[dict[str, object]]:
+    """No timing: what the default model gives for SNVs in and beside internal exons."""
+    table = score_variants(inputs.vcf(20_000, "exons"), inputs.genome, inputs.genes)
+    table = table.dropna(subset=["donor_junction", "acceptor_junction"])
+    sign, centre = np.where(table["strand"] == "+", 1, -1), table["position"] - 0.5
+    donor, acceptor = (
+        ((centre - table[f"{site}_junction"]) * sign).astype(float) for site in SITES
+    )
+    forward = cut_windows(inputs.bases, table["position"] - 1, Window(2, 3))
+    edited = forward.copy()
+    edited[:, 2] = encode("".join(table["alt"]))
+    old, new = (
+        np.isin(sliding_window_view(sense, 3, axis=1) @ [25, 5, 1], STOPS)
+        for bases in (forward, edited)
+        for sense in [np.where(sign[:, None] > 0, bases, reverse_complement(bases))]
+    )
+    exonic = (acceptor > 0) & (donor < 0)
+    places = {
+        "The GT or AG": donor.between(0, 2) | acceptor.between(-2, 0),
+        "The rest of a site's window": donor.between(-3, 6) | acceptor.between(-20, 3),
+        "Exon, making TAA, TAG or TGA": exonic & (new & ~old).any(axis=1),
+        "Exon, otherwise": exonic,
+        "Intron, within 50 bases": ~exonic,
+    }
+    table["largest"] = table[EVENTS].max(axis=1)
+    groups = table.groupby(np.select(list(places.values()), range(len(places))))
+    return [
+        {
+            "Place": place,
+            "SNVs": f"{len(group):,}",
+            "Median `effect`": group["effect"].median(),
+            "`effect` at most -0.5": f"{(group['effect'] <= -0.5).mean():.1%}",
+            "Median of the largest loss or gain": group["largest"].median(),
+            "That at least 0.2": f"{(group['largest'] >= 0.2).mean():.1%}",
+        }
+        for place, (_, group) in zip(places, groups, strict=True)
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("genome", type=Path)
     parser.add_argument("annotation", type=Path)
-    parts = ["short", "memory", "context"]
+    parts = ["short", "memory", "context", "typical"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--openspliceai", type=Path)
     parser.add_argument("--peer-python", default=sys.executable)
@@ -154,6 +197,8 @@ def main() -> None:
             print_table(memory(inputs))
         if "context" in options.parts:
             print_table(context(inputs, options.openspliceai, options.peer_python))
+        if "typical" in options.parts:
+            print_table(typical(inputs))
 
 
 if __name__ == "__main__":

@@ -146,6 +146,15 @@ def test_a_cut_file_is_an_error_and_spares_the_old_output(run, files, tmp_path, 
     assert "cut short" in err
 
 
+def test_contigs_that_cannot_match_are_refused_at_once(run, files, monkeypatch):
+    monkeypatch.setattr("splicewise.formats.vcf.CHUNK_BYTES", 1)
+    status, out, err = run("variants", "-", *files, stdin=VCF.replace(b"chr1", b"NC_1"))
+    assert (status, out) == (1, "")
+    assert "such as NC_1" in err
+    late = HEADER + BODY.replace("chr1", "chr2", 2)
+    assert "4 unknown_contig" in run("variants", "-", *files, stdin=late).err
+
+
 def test_bad_usage(run, files):
     assert run("variants", "-", "--genome", "-").status == 2
     assert run("variants", "-", *files, "-o", "out.bcf").status == 2

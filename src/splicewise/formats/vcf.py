@@ -48,6 +48,10 @@ class Vcf(NamedTuple):
     header: list[bytes]  # lines without their ends; the last is #CHROM
     chunks: Iterator[Records]
 
+    def declared_contigs(self) -> list[str]:
+        found = re.findall(rb"(?m)^##contig=<(?:.*,)?ID=([^,>]+)", b"\n".join(self.header))
+        return [name.decode(errors="replace") for name in found]
+
 
 @contextmanager
 def open_vcf(path: PathLike) -> Iterator[Vcf]:

@@ -8,6 +8,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from splicewise.errors import DataError
 from splicewise.formats.files import PathLike, atomic_path, open_output
 from splicewise.formats.rows import Labels, Part, Spans, format_rows
 from splicewise.formats.vcf import INFO, Records
@@ -87,5 +88,8 @@ def open_vcf_output(path: PathLike | None) -> Iterator[BinaryIO]:
         return
     from pysam.libcbgzf import BGZFile
 
-    with atomic_path(path) as partial, BGZFile(str(partial), "wb") as compressed:  # type: ignore[call-arg]
-        yield compressed  # type: ignore[misc]
+    try:
+        with atomic_path(path) as partial, BGZFile(str(partial), "wb") as compressed:  # type: ignore[call-arg]
+            yield compressed  # type: ignore[misc]
+    except OSError as error:  # htslib does not pass the cause on
+        raise DataError(f"cannot write {path}: {error.strerror or 'is the disk full?'}") from error

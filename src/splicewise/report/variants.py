@@ -48,13 +48,15 @@ def _variants(section: Section, variants: pd.DataFrame, agreement: pd.DataFrame)
         f"difference at the exon's two sites. The gap is {first['gain']:+.2f} (95% interval "
         f"{first['gain_low']:+.2f} to {first['gain_high']:+.2f})"
         + ("." if clear else ", so this many exons cannot tell the two apart.")
+        + f" MaxEntScan on the scale of `effect` reaches {rows['pearson']['maxentscan']:.2f}."
     )
     outside = (variants["region"] != REGIONS[0]).mean()
     if np.isfinite(first["exon"]):
         section.finding(
             f"{outside:.0%} of these variants lie outside MaxEntScan's two windows, where it sees "
             f"no change. `{name}` reaches r = {first['exon']:.2f} for those inside the exon and "
-            f"{first['intron']:.2f} for those in the introns."
+            f"{first['intron']:.2f} for those in the introns. Over all variants, Spearman's rho is "
+            f"{first['spearman']:.2f}, against {rows['spearman'][BASELINE]:.2f}."
         )
     section.heading("Variants in and beside exons")
     section.text(
@@ -77,14 +79,18 @@ def _variants(section: Section, variants: pd.DataFrame, agreement: pd.DataFrame)
         "gain over baseline": agreement["gain"],
         "95% interval of gain": _intervals(agreement, "gain"),
         "Spearman's rho": agreement["spearman"],
-        **{f"r, {r} ({(variants['region'] == r).sum()})": agreement[r] for r in REGIONS},
     }
     section.table(
         "variant_agreement",
         pd.DataFrame(shown),
-        "Agreement with the measured change. Intervals resample whole exons. The last columns take "
-        "the variants of one region (their number in brackets); NA means that the score never "
-        "changed there, and a short window sees little but the rare indel that reaches into it.",
+        "Agreement with the measured change. Intervals resample whole exons.",
+    )
+    counts = variants["region"].value_counts()
+    headings = {region: f"{region} ({counts.get(region, 0)} variants)" for region in REGIONS}
+    section.table(
+        "variant_regions",
+        agreement[["predictor", *REGIONS]].rename(columns=headings),
+        "Pearson's r within each region. NA means that the score never changed there.",
     )
     section.text(
         "An exon that is nearly always, or nearly never, included can hardly move one way, and no "

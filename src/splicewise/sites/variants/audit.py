@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from splicewise.errors import DataError
-from splicewise.formats.contigs import no_shared_contig
+from splicewise.formats.contigs import match_contigs, no_shared_contig
 from splicewise.formats.genome import Genome
-from splicewise.formats.vcf import POS, REF, Records
+from splicewise.formats.vcf import POS, REF, Records, Vcf
 from splicewise.sites.variants.edits import STATUS_NAMES, Status
 from splicewise.sites.variants.scorer import Scored
 
@@ -36,8 +36,9 @@ class Summary:
 class Auditor:
     """Takes each chunk in turn with `add`, and gives its verdict and summary with `finish`."""
 
-    def __init__(self, source: str, genome: Genome) -> None:
-        self._source, self._genome, self._summary = source, genome, Summary()
+    def __init__(self, vcf: Vcf, genome: Genome) -> None:
+        self._source, self._genome, self._summary = vcf.name, genome, Summary()
+        self._declared = vcf.declared_contigs()
         self._contigs: list[str] = []
         self._placed = self._differing = 0
         self._example = ""
@@ -56,6 +57,10 @@ class Auditor:
         self._differing += int(np.count_nonzero(differs))
         if differs.any() and not self._example:
             self._example = _describe(records, int(differs.argmax()))
+        if not self._placed and self._declared:
+            # A later record may yet match, unless the header rules that out: then this raises.
+            match_contigs(self._declared, self._genome.lengths, self._source, self._genome.name)
+            self._declared = []
         if self._placed >= _FAIR_SAMPLE:
             self._check_build()
 

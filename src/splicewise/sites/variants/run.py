@@ -50,7 +50,7 @@ def write_variants(
             return scored, layout.format(scored)
 
         # Text is held back for one chunk, so that a short file which is refused writes nothing.
-        auditor, header, held = Auditor(vcf.name, genome), layout.header, b""
+        auditor, header, held = Auditor(vcf, genome), layout.header, b""
         for scored, text in ordered_map(score, vcf.chunks, threads):
             auditor.add(scored)
             output.write(held)
