@@ -63,7 +63,7 @@ def add_shipped(section: Section, tables: Tables) -> None:
     kept = own.groupby("model")["real_kept"].agg(lambda s: " and ".join(f"{v:.0f}%" for v in s))
     section.finding(
         f"**On chr20, `splicewise check` leaves {_against_published(own, 'context')}** for the "
-        f"published rules, and keeps {kept['context']} of the real ones against {kept['published']}."
+        f"published rules, and keeps {kept['context']} of real ones against {kept['published']}."
     )
     section.figure(
         "chr20",
