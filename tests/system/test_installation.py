@@ -18,7 +18,7 @@ from Bio import SeqIO
 
 ROOT = Path(__file__).parents[2]
 DEMO = ROOT / "resources/demo"
-CONTIGS = 20
+CONTIGS = 50  # enough genes to train on
 # A user whom the system does not know, as in many containers: no home folder can be found.
 STRANGER = ["unshare", "--map-user=54321"]
 
