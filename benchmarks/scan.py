@@ -107,7 +107,7 @@ def interfaces(options: argparse.Namespace, bases: Bases, folder: Path) -> Rows:
         yield row(
             f"`scan {flags}`", megabases, measure([*PROGRAM, "scan", options.fasta, *flags.split()])
         )
-    call = "import sys; from splicewise.sites.scan import scan; scan(sys.argv[1])"
+    call = "import sys; from splicewise import scan; scan(sys.argv[1])"
     yield row("`scan()` in Python", megabases, measure([sys.executable, "-c", call, options.fasta]))
     for model in ("maxent", "context") if options.annotation else ():
         files = ["-g", options.fasta, "-a", options.annotation, "-o", folder / "model.npz"]
