@@ -32,7 +32,7 @@ def train_model(examples: Examples, method: str, seed: int = 1) -> SiteModel:
     if method == "context":
         from splicewise.sites.context.training import train_context
 
-        model = train_context(examples, seed)
+        model: SiteModel = train_context(examples, seed)
     else:
         rng = np.random.default_rng(seed)
         scorers, calibration = {}, {}

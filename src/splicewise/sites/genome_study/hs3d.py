@@ -1,5 +1,7 @@
 """HS3D's own task: tell real from false sites in 140 nt, trained on HS3D alone."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
@@ -18,7 +20,10 @@ def score_fold(files: Files, fold: int, folds: int, seed: int) -> pd.DataFrame:
     examples = link_groups(hs3d_examples(files))
     held = examples.folds(folds, np.random.default_rng(seed)) == fold
     training, test = examples.subset(~held), examples.subset(held)
-    methods = {"context": train_window_scorers(training, seed), "maxent": _maxent(training)}
+    methods: dict[str, Mapping[Site, Scorer]] = {
+        "context": train_window_scorers(training, seed),
+        "maxent": _maxent(training),
+    }
     rows = []
     for method, scorers in methods.items():
         for site in SITES:
