@@ -15,6 +15,7 @@ from splicewise.factors.rbf import Matrix, rbf_kernel, squared_distances, standa
 from splicewise.factors.study import Rows
 
 Setting = tuple[float, float]
+_STRIP = 16  # rows of a kernel that stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,12 @@ class SvmGrid:
         distances = squared_distances(known, known)
         coefficients = np.zeros((len(settings), len(fit)), np.float32)
         intercepts = np.empty(len(settings))
+        kernel = np.empty(distances.shape)
         for gamma, rows in _by_gamma(settings).items():
-            kernel = rbf_kernel(distances, gamma).astype(np.float64)
+            for first in range(0, len(fit), _STRIP):
+                kernel[first : first + _STRIP] = rbf_kernel(
+                    distances[first : first + _STRIP], gamma
+                )
             for row in rows:
                 svm = SVC(C=settings[row][0], kernel="precomputed", class_weight="balanced")
                 with sklearn.config_context(assume_finite=True):

@@ -37,7 +37,7 @@ def write_section(path: str | Path, run: Run, published: str | Path | None) -> N
     list_candidates(section, run, best)
     if published:
         paper = read_comparison(published)
-        absent = "No protein in this UniProt table has the entry, which InterPro may have retired."
+        absent = "In no protein of this UniProt table: retired by InterPro, or left out of it."
         notes = {i: absent for i in paper["item"] if i.startswith("Table 3") and i not in values}
         for row in run.redundancy[1:].to_dict("records"):
             at_identity = paper["item"].str.endswith(f" {row['identity']:.0%} identity")
