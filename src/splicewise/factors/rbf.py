@@ -23,7 +23,8 @@ def squared_distances(first: Matrix, second: Matrix) -> Matrix:
     >>> squared_distances(np.array([[0.0, 0.0]]), np.array([[3.0, 4.0]])).tolist()
     [[25.0]]
     """
-    distances = (-2 * first) @ second.T
+    distances = first @ second.T
+    distances *= -2
     distances += np.square(first).sum(axis=1)[:, None]
     distances += np.square(second).sum(axis=1)
     return distances
