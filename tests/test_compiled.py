@@ -1,5 +1,8 @@
+import shutil
 import subprocess
 import sys
+
+from splicewise import compiled
 
 PROGRAM = """
 import sys
@@ -21,3 +24,19 @@ def test_cached_code_runs_without_the_compiler_which_still_works_afterwards(tmp_
     command = [sys.executable, tmp_path / "program.py"]
     assert subprocess.check_output(command, text=True) == "[2. 2.] True\n"
     assert subprocess.check_output([*command, "more"], text=True) == "[2. 2.] False\n[2.]\n"
+
+
+def test_a_kernel_is_compiled_again_when_a_constant_that_it_imports_changes(tmp_path):
+    package = tmp_path / "splicewise"
+    package.mkdir()
+    (package / "__init__.py").touch()
+    shutil.copy(compiled.__file__, package)
+    (tmp_path / "program.py").write_text(
+        "from splicewise.compiled import kernel\n"
+        "from splicewise.settings import VALUE\n"
+        "print(kernel(lambda: VALUE)())\n"
+    )
+    for value in ("1", "22"):
+        (package / "settings.py").write_text(f"VALUE = {value}")
+        printed = subprocess.check_output([sys.executable, tmp_path / "program.py"], text=True)
+        assert printed.strip() == value

@@ -1,7 +1,11 @@
 """The decorators behind all compiled code."""
 
+import re
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -9,6 +13,19 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_IMPORT = re.compile(rb"^from splicewise\.([\w.]+) import", re.MULTILINE)
+
+
+@cache
+def _sources(file: Path) -> frozenset[int]:
+    """Checksums of a file and of the package's modules that its top imports, directly or not."""
+    text = file.read_bytes()
+    sums = {zlib.crc32(text)}
+    for name in _IMPORT.findall(text):
+        stem = Path(__file__).parent.joinpath(*name.decode().split("."))
+        if stem.with_suffix(".py").is_file():
+            sums |= _sources(stem.with_suffix(".py"))
+    return frozenset(sums)
 
 
 class _QuickCache(FunctionCache):
@@ -21,6 +38,11 @@ class _QuickCache(FunctionCache):
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(sig, target_context)
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        # Numba watches only a kernel's own file, but compiles in what it imports too.
+        sources = _sources(Path(self._py_func.__code__.co_filename))
+        return super()._index_key(sig, codegen), sources
 
 
 def kernel(function: Function, **options: bool) -> Function:
