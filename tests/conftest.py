@@ -1,11 +1,13 @@
 import io
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 from splicewise.cli.main import run as run_command
 
@@ -34,6 +36,15 @@ def mirror():
 @pytest.fixture(scope="session")
 def samples():
     return folder_from("SPLICEWISE_SAMPLES", "the Arabidopsis sample")
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
 
 
 class Result(NamedTuple):

@@ -45,7 +45,7 @@ class _QuickCache(FunctionCache):
         return super()._index_key(sig, codegen), sources
 
 
-def kernel(function: Function, **options: bool) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """Compile on first use, release the GIL, and keep the machine code for later runs."""
     compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
     # A read-only install with no home folder has nowhere safe for a cache (one in a shared

@@ -1,10 +1,10 @@
 import csv
-import shutil
 import threading
 
 import httpx
 import pytest
 import uvicorn
+from playwright.sync_api import expect
 
 from splicewise.web.app import STATIC, create_app
 from splicewise.web.server import address_of, listen
@@ -68,20 +68,10 @@ def command_rows(run):
     return rows
 
 
-@pytest.fixture(scope="package")
-def chromium():
-    api = pytest.importorskip("playwright.sync_api")
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.skip("the page's tests need chromium on PATH (apt install chromium)")
-    api.expect.set_options(timeout=1000 * PATIENCE)
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
 @pytest.fixture
 def page(chromium, client):
     """A fresh page. A script error or a request to another host fails the test."""
+    expect.set_options(timeout=1000 * PATIENCE)
     address, faults = str(client.base_url), []
     with chromium.new_context(base_url=address, viewport={"width": 1280, "height": 900}) as context:
         context.set_default_timeout(1000 * PATIENCE)

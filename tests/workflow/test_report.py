@@ -1,8 +1,5 @@
-import shutil
-
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 from splicewise.report.page import write_page
 from splicewise.report.section import Section
@@ -32,14 +29,6 @@ def study(tmp_path_factory):
     return write_section(tmp_path_factory.mktemp("results") / "donors").parent
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
 def test_tables_and_figures_are_saved(study):
     assert (study / "comparison.tsv").read_text() == "item\tpublished\nAUC\t0.90\n"
     rows = (study / "tables/wide.tsv").read_text().splitlines()
@@ -59,10 +48,10 @@ def test_the_same_section_gives_the_same_bytes(study, tmp_path):
 
 
 @pytest.mark.parametrize("width", [360, 1400])
-def test_the_page_stands_alone_in_a_browser(study, browser, tmp_path, width):
+def test_the_page_stands_alone_in_a_browser(study, chromium, tmp_path, width):
     report = tmp_path / "report.html"
     write_page(report, {"donors": str(study / "section.json")}, CONFIG, tmp_path, {})
-    page = browser.new_page(viewport={"width": width, "height": 800})
+    page = chromium.new_page(viewport={"width": width, "height": 800})
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     page.goto(report.as_uri())

@@ -45,7 +45,8 @@ class Transfer:
 
     def uniprot_pages(self, url: str, target: Path) -> str | None:
         """Join the pages of a search into one gzipped table, and return UniProt's release."""
-        rows, releases = 0, set()
+        rows = 0
+        releases: set[str | None] = set()
         next_url: str | None = url
         with (
             self.session,

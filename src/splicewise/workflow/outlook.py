@@ -6,7 +6,7 @@ import shutil
 FULL_COSTS = {
     "donors": (2, 20),
     "boundaries": (1, 50),
-    "factors": (55, 400),
+    "factors": (61, 350),
     "genome": (5, 300),
     "variants": (1, 20),
 }
