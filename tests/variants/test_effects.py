@@ -12,7 +12,7 @@ GIVEN = ["position", "ref", "alt"]
 
 @pytest.fixture(params=["maxent", "context"])
 def model(request):
-    return load_model(request.param)
+    return load_model(request.param).for_edits()
 
 
 def direct(model, site, sequence, junction):

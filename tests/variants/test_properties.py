@@ -4,7 +4,7 @@ from io import StringIO
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from splicewise.formats.dna import decode, encode, reverse_complement
@@ -18,14 +18,18 @@ MOTIFS = ["CAGGTAAGT", "TTTTCTTTCCAGG", "ACTTACCTG", "CCTGGAAAGAAAA", "ACACAC", 
 
 @pytest.fixture(scope="module", params=["maxent", "context"])
 def model(request):
-    return load_model(request.param)
+    return load_model(request.param).for_edits()
+
+
+def motif_rich(seed):
+    return "".join(random.Random(seed).choices(MOTIFS, k=LENGTH))[:LENGTH]
 
 
 @st.composite
 def cases(draw):
     """A sequence rich in sites and repeats, and an edit of any kind in its middle."""
     rng = random.Random(draw(st.integers(0, 10**6)))
-    sequence = "".join(rng.choices(MOTIFS, k=LENGTH))[:LENGTH]
+    sequence = motif_rich(rng.random())
     start, removed = rng.randrange(130, 250), draw(st.sampled_from([0, 1, 1, 2, 5, 30]))
     copy = sequence[start : start + rng.randrange(1, 15)]
     new = draw(st.one_of(st.text("ACGT", max_size=4), st.just(copy), st.sampled_from(MOTIFS)))
@@ -130,9 +134,14 @@ def test_comparing_sequences_follows_sites_between_several_edits(locus):
     assert mirrored["junction"][0] == len(old) - 720
 
 
-@given(cases(), st.sets(st.integers(0, LENGTH - 1), min_size=2, max_size=12))
-def test_comparing_several_substitutions_misses_no_site(model, case, places):
-    ref = encode(case[0])
+@example(motif_rich(307), {94, 120, 142, 215, 217, 237, 256, 269, 319})  # mimics an indel
+@example(motif_rich(1975), {44, 186, 191, 224, 233, 342})
+@given(
+    st.integers(0, 10**6).map(motif_rich),
+    st.sets(st.integers(0, LENGTH - 1), min_size=2, max_size=12),
+)
+def test_comparing_several_substitutions_misses_no_site(model, sequence, places):
+    ref = encode(sequence)
     alt = ref.copy()
     alt[list(places)] ^= 1
     lost = compare_sequences(ref, alt, model, strand="+").query("event == 'loss'")

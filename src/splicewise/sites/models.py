@@ -82,6 +82,10 @@ class SiteModel:
             found[site] = junctions, self.score_at(site, bases, junctions)
         return found
 
+    def for_edits(self) -> "SiteModel":
+        """The model by which to compare a sequence with an edited copy."""
+        return self
+
     def to_arrays(self) -> dict[str, NDArray]:
         return {
             f"{site}.{key}": array

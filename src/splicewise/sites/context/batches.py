@@ -26,7 +26,7 @@ _CORE = slice(REACH - 20, REACH + 12)
 
 def preference(scores: Floats) -> Floats:
     """The log of how much more often a decoy is drawn: those with a good core teach the most."""
-    return np.minimum(scores, 9, dtype=np.float32) / 4
+    return (np.minimum(scores, 9) / 4).astype(np.float32)
 
 
 class _Pool(NamedTuple):

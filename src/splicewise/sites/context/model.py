@@ -1,7 +1,7 @@
 """The whole context model: a scan rescores plausible sites in the light of each other."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -65,10 +65,19 @@ class Plausible(NamedTuple):
         return neighbours.describe(bases, self.junctions, self.steps, self.scores)
 
 
+def _read_scorers(arrays: Mapping[str, NDArray]) -> dict[Site, ContextScorer]:
+    gates = {site: Gate.from_arrays(site, below(arrays, f"{site}.gate")) for site in SITES}
+    return {
+        site: ContextScorer.from_arrays(below(arrays, site), gates[site], gates[OTHER[site]])
+        for site in SITES
+    }
+
+
 @dataclass
 class ContextModel(SiteModel):
     scorers: Mapping[Site, ContextScorer]
     support: Network = field(kw_only=True)  # gives the bits to add to a plausible site's score
+    frameless: SiteModel = field(kw_only=True)
 
     @property
     def scan_reach(self) -> int:
@@ -84,8 +93,20 @@ class ContextModel(SiteModel):
             scores[plausible.rows[own]] += changes[own]
         return found
 
+    def for_edits(self) -> SiteModel:
+        """Scorers that never learned reading frames.
+
+        An open frame shows where an exon is, but the spliceosome does not read it. Scorers that
+        use it would take a frameshift or a new stop codon for a loss of splicing.
+        """
+        return self.frameless
+
     def to_arrays(self) -> dict[str, NDArray]:
-        return super().to_arrays() | self.support.to_arrays("support")
+        frameless = self.frameless.to_arrays()
+        for site, calibration in self.frameless.calibration.items():
+            frameless[f"{site}.quantiles"] = np.array(calibration.quantiles)
+        named = {f"frameless.{name}": array for name, array in frameless.items()}
+        return super().to_arrays() | self.support.to_arrays("support") | named
 
     @classmethod
     def from_arrays(
@@ -95,10 +116,13 @@ class ContextModel(SiteModel):
         calibration: Mapping[Site, Calibration],
         metadata: dict[str, Any],
     ) -> Self:
-        gates = {site: Gate.from_arrays(site, below(arrays, f"{site}.gate")) for site in SITES}
-        scorers = {
-            site: ContextScorer.from_arrays(below(arrays, site), gates[site], gates[OTHER[site]])
+        support = Network.from_arrays(arrays, "support", neighbours.FEATURES)
+        blind = below(arrays, "frameless")
+        spread = {
+            site: replace(calibration[site], quantiles=blind[f"{site}.quantiles"].tolist())
             for site in SITES
         }
-        support = Network.from_arrays(arrays, "support", neighbours.FEATURES)
-        return cls(name, scorers, calibration, metadata, support=support)
+        frameless = SiteModel(name, _read_scorers(blind), spread, metadata)
+        return cls(
+            name, _read_scorers(arrays), calibration, metadata, support=support, frameless=frameless
+        )

@@ -108,24 +108,25 @@ class _Head:
 
 
 def train_scorers(
-    examples: Examples, gates: dict[Site, Gate], rng: np.random.Generator
+    examples: Examples, gates: dict[Site, Gate], rng: np.random.Generator, frames: bool
 ) -> dict[Site, ContextScorer]:
-    """Scorers whose scores are not calibrated yet."""
+    """Scorers whose scores are not calibrated yet. Without `frames`, the frame lanes stay zero."""
     heads = {site: _Head(examples, site, gates, rng) for site in SITES}
     # A word's vector is a function of its bases, so that similar words learn from each other.
     embedding = Network.random((4 * WORD, WORD_HIDDEN, WIDTH), rng)
     embedding.weights[0] *= 2.5
     vectors, penalty = aligned_copy(np.zeros((WORDS + 1, WIDTH))), _stop_penalty()
+    used = np.repeat([True, frames], LANES)
     steps = int(np.clip(EPOCHS * len(examples.true["donor"]) / TRUE, LEAST_STEPS, MOST_STEPS))
     arrays = parameters(embedding) + [array for head in heads.values() for array in head.arrays]
     optimiser = AdamW(arrays, steps, RATE, DECAY)
     for _ in range(steps):
         words = Pass(embedding, _ONE_HOT, rng)
-        vectors[:WORDS] = words.outputs - words.outputs.mean(axis=0) - penalty
+        vectors[:WORDS] = (words.outputs - words.outputs.mean(axis=0) - penalty) * used
         in_heads, in_vectors = zip(
             *(head.slopes(vectors, rng) for head in heads.values()), strict=True
         )
-        in_words = np.sum(in_vectors, axis=0)[:WORDS]
+        in_words = np.sum(in_vectors, axis=0)[:WORDS] * used
         in_embedding, _ = words.backward(in_words - in_words.mean(axis=0))
         optimiser.step(in_embedding + [slope for slopes in in_heads for slope in slopes])
     grains = np.round(vectors.clip(-features.LARGEST, features.LARGEST) / features.GRAIN)

@@ -24,7 +24,7 @@ from splicewise.sites.context.scorer import ContextScorer
 from splicewise.sites.context.scorer_training import fit_gate, train_scorers
 from splicewise.sites.examples import Examples
 from splicewise.sites.kinds import EXON_SIDE, SITES, Site
-from splicewise.sites.models import Calibration
+from splicewise.sites.models import Calibration, SiteModel
 
 FOLDS = 3
 REPORTED = 0.01  # the probability at the default cut-off
@@ -52,11 +52,14 @@ def _stack(parts: list[_Rows]) -> _Rows:
     return _Rows(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 
-def train_window_scorers(examples: Examples, seed: int | np.random.Generator = 1) -> Scorers:
+def train_window_scorers(
+    examples: Examples, seed: int | np.random.Generator = 1, frames: bool = True
+) -> Scorers:
     """The scorers alone, uncalibrated. Unlike the whole model, they need no complete genes."""
     rng = np.random.default_rng(seed)
     with threadpool_limits(1):  # sums split over threads would round differently
-        return train_scorers(examples, {site: fit_gate(examples, site, rng) for site in SITES}, rng)
+        gates = {site: fit_gate(examples, site, rng) for site in SITES}
+        return train_scorers(examples, gates, rng, frames)
 
 
 def _calibrate(
@@ -116,6 +119,30 @@ def _fit_support(rows: _Rows, log_odds: dict[Site, float], rng: np.random.Genera
     return network
 
 
+def _hold_out(examples: Examples, fold: NDArray[np.bool_]) -> tuple[Examples, Examples]:
+    """What to fit to, and the fold's complete genes."""
+    held = fold & examples.complete
+    return examples.subset(~np.isin(examples.groups, examples.groups[held])), examples.subset(held)
+
+
+def _calibration(
+    real: list[dict[Site, Floats]], log_odds: dict[Site, float]
+) -> dict[Site, Calibration]:
+    """For scores in bits, given those of each fold's real sites."""
+    return {
+        site: Calibration(
+            slope=math.log(2),
+            intercept=odds,
+            threshold=(math.log(REPORTED / (1 - REPORTED)) - odds) / math.log(2),
+            background=1 / (1 + math.exp(-odds)),
+            quantiles=np.nanpercentile(
+                np.hstack([fold[site] for fold in real]), range(101)
+            ).tolist(),
+        )
+        for site, odds in log_odds.items()
+    }
+
+
 def train_context(examples: Examples, seed: int = 1) -> ContextModel:
     """A calibrated model. It needs complete genes; windows around sites add to them."""
     rng = np.random.default_rng(seed)
@@ -132,11 +159,8 @@ def train_context(examples: Examples, seed: int = 1) -> ContextModel:
 
     fitted, real, rows = [], [], []
     for fold in range(FOLDS):
-        held = (folds == fold) & examples.complete
-        scorers = train_window_scorers(
-            examples.subset(~np.isin(examples.groups, examples.groups[held])), rng
-        )
-        genes = examples.subset(held)
+        others, genes = _hold_out(examples, folds == fold)
+        scorers = train_window_scorers(others, rng)
         fitted.append(scorers)
         real.append(_calibrate(scorers, genes, log_odds))
         rows.append(_rows(scorers, genes.bases, genes))
@@ -148,15 +172,14 @@ def train_context(examples: Examples, seed: int = 1) -> ContextModel:
     with threadpool_limits(1):
         support = _fit_support(_stack(rows), log_odds, rng)
 
-    scorers, calibration = train_window_scorers(examples, rng), {}
+    scorers = train_window_scorers(examples, rng)
     for site in SITES:
         scorers[site].to_bits = np.mean([each[site].to_bits for each in fitted], axis=0)
-        alone = np.concatenate([each[site] for each in real])
-        calibration[site] = Calibration(
-            slope=math.log(2),
-            intercept=log_odds[site],
-            threshold=(math.log(REPORTED / (1 - REPORTED)) - log_odds[site]) / math.log(2),
-            background=1 / (1 + math.exp(-log_odds[site])),
-            quantiles=np.nanpercentile(alone, range(101)).tolist(),
-        )
-    return ContextModel("context", scorers, calibration, support=support)
+
+    others, genes = _hold_out(examples, folds == 0)
+    blind = train_window_scorers(others, rng, frames=False)
+    frameless = SiteModel(
+        "context", blind, _calibration([_calibrate(blind, genes, log_odds)], log_odds)
+    )
+    calibration = _calibration(real, log_odds)
+    return ContextModel("context", scorers, calibration, support=support, frameless=frameless)

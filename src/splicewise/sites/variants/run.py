@@ -39,7 +39,7 @@ def write_variants(
     threads: int = 1,
 ) -> Summary:
     """Stream the scores of any number of variants to `output`. See `score_variants`."""
-    model = load_model(model)
+    model = load_model(model).for_edits()
     with _open(variants) as vcf:
         genome = genome if isinstance(genome, Genome) else Genome(genome)
         scorer = VariantScorer(model, genome, _read(annotation), distance)

@@ -43,7 +43,7 @@ def compare_sequences(
 
     if strand not in ("+", "-", "both"):
         raise UsageError(f"the strand is {strand!r}; expected +, - or both")
-    model, tables = load_model(model), []
+    model, tables = load_model(model).for_edits(), []
     ref, alt = (
         encode("".join(s.split())) if isinstance(s, str) else s for s in (reference, edited)
     )
@@ -127,13 +127,28 @@ def _anchors(*middles: Bases) -> list[tuple[int, int]]:
     shared = np.array([places[0][first], places[1][second]])[:, order]
     opens = np.flatnonzero((np.diff(shared, prepend=-2) != 1).any(axis=0))
     sizes = np.diff(opens, append=len(order))
-    centres = shared[:, opens] + (sizes + _ANCHOR - 1) // 2
-    kept = [(-1, -1), (MAX_EDITED_SPAN, MAX_EDITED_SPAN)]
-    for at_ref, at_alt in centres.T[np.argsort(-sizes, kind="stable")].tolist():  # longest first
-        slot = bisect(kept, (at_ref, at_alt))
-        if kept[slot - 1][1] < at_alt < kept[slot][1]:
-            kept.insert(slot, (at_ref, at_alt))
+    ref, alt = middles
+    stretches = np.column_stack([shared.T[opens], sizes + _ANCHOR - 1])
+    kept = [(-1, -1), (len(ref), len(alt))]
+    for at_ref, at_alt, size in stretches[np.argsort(-sizes, kind="stable")].tolist():
+        centre = at_ref + size // 2, at_alt + size // 2
+        slot = bisect(kept, centre)
+        neighbours = kept[slot - 1 : slot + 1]
+        if not neighbours[0][1] < centre[1] < neighbours[1][1]:
+            continue
+        # A substitution can make a stretch equal to another copy of a repeat. That is no indel.
+        in_line = {at_ref + on_alt - on_ref for on_ref, on_alt in neighbours}
+        stretch = ref[at_ref : at_ref + size]
+        if at_alt in in_line or not any(_resembles(stretch, alt, at) for at in in_line):
+            kept.insert(slot, centre)
     return kept[1:-1]
+
+
+def _resembles(stretch: Bases, bases: Bases, at: int) -> bool:
+    """Whether `bases` holds the stretch at `at`, but for substitutions."""
+    if not 0 <= at <= len(bases) - len(stretch):
+        return False
+    return bool(np.count_nonzero(stretch != bases[at : at + len(stretch)]) <= len(stretch) // 3)
 
 
 def _pair_up(ref: Bases, alt: Bases, cuts: np.ndarray) -> Haplotypes:
