@@ -24,11 +24,12 @@ test: setup ## run the tests; TESTS passes paths and options to pytest
 test-system: setup ## run the slow tests: installation, and the demo killed, under conda and on SLURM
 	$(BIN)/pytest tests/system $(TESTS)
 
-lint: .venv/installed ## check style and types
+lint: .venv/installed ## check style, types and the order of imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 format: .venv/installed ## format the Python and Snakemake files
 	$(BIN)/ruff format .

@@ -14,8 +14,8 @@ import pandas as pd
 from timing import measure, print_table
 
 from splicewise.formats.dna import LETTERS, encode, reverse_complement
-from splicewise.formats.genome import Genome
-from splicewise.sites.kinds import find_candidates
+from splicewise.genome.motifs import find_candidates
+from splicewise.genome.sequence import Genome
 
 SPLICEWISE = [sys.executable, "-m", "splicewise"]
 PYTHON = "import sys; from splicewise.exons.{} import {} as f; f(*sys.argv[1:])"

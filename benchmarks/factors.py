@@ -24,17 +24,17 @@ from threadpoolctl import threadpool_limits
 from timing import measure, print_table
 
 from splicewise.evaluation.folds import split_folds
-from splicewise.factors.candidates import shortlist_database, shortlist_proteome
 from splicewise.factors.composition import compositions
-from splicewise.factors.database import make_database
-from splicewise.factors.homology import search
 from splicewise.factors.predict import predict_factors
-from splicewise.factors.programs import Cost, write_numbered
-from splicewise.factors.pssm import PsiBlast, pssm_vector, run_psiblast
-from splicewise.factors.store import Store
-from splicewise.factors.study import HUMAN, read_table, split_study
-from splicewise.factors.svm import SvmGrid
-from splicewise.factors.validation import balanced_accuracy, held_out_scores, mean_merits
+from splicewise_studies.factors.candidates import shortlist_database, shortlist_proteome
+from splicewise_studies.factors.database import make_database
+from splicewise_studies.factors.homology import search
+from splicewise_studies.factors.programs import Cost, write_numbered
+from splicewise_studies.factors.pssm import PsiBlast, pssm_vector, run_psiblast
+from splicewise_studies.factors.store import Store
+from splicewise_studies.factors.study import HUMAN, read_table, split_study
+from splicewise_studies.factors.svm import SvmGrid
+from splicewise_studies.factors.validation import balanced_accuracy, held_out_scores, mean_merits
 
 
 def timed(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:

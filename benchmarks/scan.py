@@ -19,8 +19,8 @@ import numpy as np
 from timing import Usage, measure, print_table
 
 from splicewise.formats.dna import Bases, N, decode, reverse_complement
-from splicewise.formats.genome import Genome
-from splicewise.sites.kinds import CORE, SITES, cut_windows, find_candidates
+from splicewise.genome.motifs import CORE, SITES, cut_windows, find_candidates
+from splicewise.genome.sequence import Genome
 
 PROGRAM = [sys.executable, "-m", "splicewise"]
 Rows = Iterator[dict[str, object]]

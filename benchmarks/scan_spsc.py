@@ -16,9 +16,9 @@ import pandas as pd
 from timing import print_table
 
 from splicewise.formats.annotation import read_annotation
-from splicewise.formats.contigs import ContigMatcher
 from splicewise.formats.dna import decode, reverse_complement
-from splicewise.formats.genome import Genome
+from splicewise.genome.contigs import ContigMatcher
+from splicewise.genome.sequence import Genome
 from splicewise.sites.scan import write_scan
 
 Intron = tuple[str, int, int]

@@ -17,7 +17,7 @@ from timeit import timeit
 import numpy as np
 from timing import Usage, measure, print_table
 
-from splicewise.sites.kinds import CORE, SITES, Site
+from splicewise.genome.motifs import CORE, SITES, Site
 from splicewise.sites.score import score_windows
 
 SCRIPTS = {"donor": "score5.pl", "acceptor": "score3.pl"}

@@ -18,13 +18,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from timing import Usage, measure, print_table
 
 from splicewise.formats.annotation import Annotation, read_annotation
-from splicewise.formats.contigs import contig_key
 from splicewise.formats.dna import N, decode, encode, reverse_complement
-from splicewise.formats.genome import Genome
 from splicewise.formats.rows import Labels, format_table
-from splicewise.sites.kinds import SITES, Window, cut_windows
-from splicewise.sites.variants import score_variants
-from splicewise.sites.variants.output import EVENTS
+from splicewise.genome.contigs import contig_key
+from splicewise.genome.motifs import SITES, Window, cut_windows
+from splicewise.genome.sequence import Genome
+from splicewise.variants import score_variants
+from splicewise.variants.output import EVENTS
 
 STOPS = [encode(codon) @ [25, 5, 1] for codon in ("TAA", "TAG", "TGA")]
 PEER = """

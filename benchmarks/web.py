@@ -28,11 +28,11 @@ from splicewise.exons.check import check_boundaries
 from splicewise.exons.predict import find_exons
 from splicewise.factors.predict import predict_factors
 from splicewise.formats.dna import decode, encode
-from splicewise.formats.genome import Genome
+from splicewise.genome.sequence import Genome
 from splicewise.sites.explain import explain_site
-from splicewise.sites.models import load_model
+from splicewise.sites.models.registry import load_model
 from splicewise.sites.scan import scan
-from splicewise.sites.variants import compare_sequences
+from splicewise.variants import compare_sequences
 
 DEMO = Path(__file__).parents[1] / "resources/demo"
 CLIENTS, SECONDS = 20, 60

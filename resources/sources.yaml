@@ -1,1 +1,1 @@
-../src/splicewise/formats/sources.yaml
+../src/splicewise/assets/sources.yaml

@@ -96,7 +96,7 @@ rule boundaries_shipped:
         genes=source("chr20"),
         annotation=BOUNDARIES_SITE_TABLE,
         models=[
-            project_file(f"src/splicewise/models/{name}.npz")
+            project_file(f"src/splicewise/assets/models/{name}.npz")
             for name in [*BOUNDARIES_TESTED, "exons"]
         ],
     output:

@@ -16,9 +16,9 @@ sys.path.insert(0, str(ROOT / "src"))
 os.environ["PYTHONPATH"] = str(ROOT / "src")
 
 from splicewise.errors import SplicewiseError
-from splicewise.formats.sources import all_sources, find_source
-from splicewise.workflow.code import code_digest
-from splicewise.workflow.config import load_config, read_yaml
+from splicewise.assets.sources import all_sources, find_source
+from splicewise_studies.workflow.code import code_digest
+from splicewise_studies.workflow.config import load_config, read_yaml
 
 try:
     for path in workflow.overwrite_configfiles or []:

@@ -66,19 +66,19 @@ rule genome_context:
         "../scripts/genome/context.py"
 
 
-GENOME_RIVAL = ["maxentscan"] if GENOME_TEST["maxentscan"] else []
+GENOME_BASELINE = ["maxentscan"] if GENOME_TEST["maxentscan"] else []
 
 
 rule genome_short_models:
     input:
         **(GENOME_HS3D if GENOME_TRAINING["public_sets"] else {}),
-        **{name: source(name) for name in GENOME_RIVAL},
+        **{name: source(name) for name in GENOME_BASELINE},
         examples=rules.genome_examples.output.training,
     output:
         **genome_model_files(GENOME_SHORT),
         # MaxEntScan's tables are not ours to pass on, so that model stays among the working files.
-        **{name: f"{WORK}/genome/{name}.npz" for name in GENOME_RIVAL},
-        **{"calibration": f"{GENOME_MODELS}/{name}-calibration.npz" for name in GENOME_RIVAL},
+        **{name: f"{WORK}/genome/{name}.npz" for name in GENOME_BASELINE},
+        **{"calibration": f"{GENOME_MODELS}/{name}-calibration.npz" for name in GENOME_BASELINE},
     log:
         f"{LOGS}/genome/short_models.log",
     conda:
@@ -99,7 +99,7 @@ rule genome_accuracy:
         genome=data_file(GENOME_TEST["genome"] or GENOME_TRAINING["genome"]),
         models=[
             rules.genome_context.output.context,
-            *(rules.genome_short_models.output[name] for name in GENOME_SHORT + GENOME_RIVAL),
+            *(rules.genome_short_models.output[name] for name in GENOME_SHORT + GENOME_BASELINE),
         ],
     output:
         **{

@@ -3,9 +3,9 @@
 import time
 from importlib.metadata import version
 
-from splicewise.report.page import write_page
-from splicewise.workflow.outlook import describe_run
-from splicewise.workflow.provenance import project_version, read_errors
+from splicewise_studies.report.page import write_page
+from splicewise_studies.workflow.outlook import describe_run
+from splicewise_studies.workflow.provenance import project_version, read_errors
 
 SECTIONS = {study: section_outputs(study)["section"] for study in config["studies"]}
 VERSIONS = {"Splicewise": project_version(), "Snakemake": version("snakemake")}

@@ -12,7 +12,7 @@ def scan_genome_file(wildcards):
 def scan_model_file():
     if SCAN["model"] == "maxentscan":
         return []
-    shipped = ROOT / f"src/splicewise/models/{SCAN['model']}.npz"
+    shipped = ROOT / f"src/splicewise/assets/models/{SCAN['model']}.npz"
     return project_file(shipped) if shipped.is_file() else data_file(SCAN["model"])
 
 

@@ -4,7 +4,7 @@ VARIANTS = config["variants"]
 
 
 def variants_model_file(setting):
-    shipped = project_file(f"src/splicewise/models/{setting}.npz")
+    shipped = project_file(f"src/splicewise/assets/models/{setting}.npz")
     return shipped if os.path.exists(shipped) else data_file(setting)
 
 

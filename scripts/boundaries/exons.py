@@ -1,9 +1,9 @@
-from splicewise.evaluation.results import write_tables
-from splicewise.exons.study.data import read_genes
-from splicewise.exons.study.exons import study_exons
-from splicewise.exons.trees import TreeSettings
-from splicewise.formats.genie import read_genie
-from splicewise.workflow.job import job
+from splicewise_studies.boundaries.data import read_genes
+from splicewise_studies.boundaries.exons import study_exons
+from splicewise_studies.boundaries.tree_growing import TreeSettings
+from splicewise_studies.common.genie import read_genie
+from splicewise_studies.common.results import write_tables
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     files, params = snakemake.input, snakemake.params

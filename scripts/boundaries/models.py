@@ -1,9 +1,9 @@
-from splicewise.exons.study.data import read_genes
-from splicewise.exons.study.models import write_models
-from splicewise.exons.trees import TreeSettings
-from splicewise.sites.genome_study.data import study_examples
-from splicewise.sites.species import MAX_BASES
-from splicewise.workflow.job import job
+from splicewise.training.train import MAX_BASES
+from splicewise_studies.boundaries.data import read_genes
+from splicewise_studies.boundaries.models import write_models
+from splicewise_studies.boundaries.tree_growing import TreeSettings
+from splicewise_studies.genome.data import study_examples
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     files, params, output = snakemake.input, snakemake.params, snakemake.output

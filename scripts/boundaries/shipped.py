@@ -1,7 +1,7 @@
-from splicewise.evaluation.results import write_tables
-from splicewise.exons.study.shipped import study_shipped
-from splicewise.sites.species import annotated_examples
-from splicewise.workflow.job import job
+from splicewise.training.train import annotated_examples
+from splicewise_studies.boundaries.shipped import study_shipped
+from splicewise_studies.common.results import write_tables
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     genes = annotated_examples(snakemake.input.genes, snakemake.input.annotation).examples

@@ -1,8 +1,8 @@
-from splicewise.evaluation.results import write_tables
-from splicewise.exons.study.data import read_genes
-from splicewise.exons.study.sites import study_sites
-from splicewise.exons.trees import TreeSettings
-from splicewise.workflow.job import job
+from splicewise_studies.boundaries.data import read_genes
+from splicewise_studies.boundaries.sites import study_sites
+from splicewise_studies.boundaries.tree_growing import TreeSettings
+from splicewise_studies.common.results import write_tables
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     files, params = snakemake.input, snakemake.params

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from splicewise.formats.download import fetch_source
-from splicewise.workflow.job import job
+from splicewise.assets.download import fetch_source
+from splicewise_studies.workflow.job import job
 
 with job(snakemake, quiet=False):
     folder = Path(snakemake.output[0]).parent

@@ -1,13 +1,13 @@
-from splicewise.evaluation.results import write_tables
-from splicewise.sites.donor_study.description import (
+from splicewise_studies.common.results import write_tables
+from splicewise_studies.donors.description import (
     associations,
     base_shares,
     count_sites,
     similarity,
 )
-from splicewise.sites.donor_study.sampling import Design, paper_window
-from splicewise.sites.donor_study.site_sets import load_site_sets
-from splicewise.workflow.job import job
+from splicewise_studies.donors.sampling import Design, paper_window
+from splicewise_studies.donors.site_sets import load_site_sets
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     params, sets = snakemake.params, load_site_sets(snakemake.input.sites)

@@ -1,8 +1,8 @@
-from splicewise.evaluation.results import write_tables
-from splicewise.sites.donor_study.rivals import compare_at_ratios, make_field
-from splicewise.sites.donor_study.sampling import Design
-from splicewise.sites.donor_study.site_sets import load_site_sets
-from splicewise.workflow.job import job
+from splicewise_studies.common.results import write_tables
+from splicewise_studies.donors.baselines import compare_at_ratios, make_field
+from splicewise_studies.donors.sampling import Design
+from splicewise_studies.donors.site_sets import load_site_sets
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     params, sets = snakemake.params, load_site_sets(snakemake.input.sites)

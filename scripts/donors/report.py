@@ -1,6 +1,6 @@
-from splicewise.evaluation.results import read_tables
-from splicewise.report.donors import write_section
-from splicewise.workflow.job import job
+from splicewise_studies.common.results import read_tables
+from splicewise_studies.donors.report import write_section
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     tables = read_tables(snakemake.input.tables)

@@ -1,6 +1,6 @@
-from splicewise.sites.donor_study.site_sets import save_site_sets
-from splicewise.sites.donor_study.sources import collect_sites
-from splicewise.workflow.job import job
+from splicewise_studies.donors.site_sets import save_site_sets
+from splicewise_studies.donors.sources import collect_sites
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     params = snakemake.params

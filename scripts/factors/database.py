@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from splicewise.factors.database import prepare_database
-from splicewise.factors.homology import Hits
-from splicewise.factors.store import Store
-from splicewise.factors.study import read_table
-from splicewise.workflow.job import job
+from splicewise_studies.factors.database import prepare_database
+from splicewise_studies.factors.homology import Hits
+from splicewise_studies.factors.store import Store
+from splicewise_studies.factors.study import read_table
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     settings, store = snakemake.params, Store(Path(snakemake.params.store))

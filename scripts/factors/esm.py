@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from splicewise.factors.embeddings import stored_embeddings
-from splicewise.factors.feature_files import save_chunk
-from splicewise.factors.store import Store
-from splicewise.factors.study import read_table
-from splicewise.workflow.job import job
+from splicewise_studies.factors.embeddings import stored_embeddings
+from splicewise_studies.factors.feature_files import save_chunk
+from splicewise_studies.factors.store import Store
+from splicewise_studies.factors.study import read_table
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     sequences = read_table(snakemake.input.proteins)["sequence"]

@@ -1,11 +1,11 @@
-from splicewise.factors.beyond import sequence_svms, validate_models
 from splicewise.factors.descriptors import DESCRIPTORS
-from splicewise.factors.export import export_svm
-from splicewise.factors.feature_files import load_chunks
-from splicewise.factors.homology import Hits
-from splicewise.factors.study import read_table, split_study
-from splicewise.factors.validation import save_validated
-from splicewise.workflow.job import job
+from splicewise_studies.factors.beyond import sequence_svms, validate_models
+from splicewise_studies.factors.export import export_svm
+from splicewise_studies.factors.feature_files import load_chunks
+from splicewise_studies.factors.homology import Hits
+from splicewise_studies.factors.study import read_table, split_study
+from splicewise_studies.factors.validation import save_validated
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     settings, proteins = snakemake.params, read_table(snakemake.input.proteins)

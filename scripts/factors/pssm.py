@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from splicewise.factors.database import open_database
-from splicewise.factors.feature_files import save_chunk
-from splicewise.factors.programs import program_version
-from splicewise.factors.pssm import PsiBlast, pssm_vector
-from splicewise.factors.store import Store
-from splicewise.factors.study import read_table
-from splicewise.workflow.job import job
+from splicewise_studies.factors.database import open_database
+from splicewise_studies.factors.feature_files import save_chunk
+from splicewise_studies.factors.programs import program_version
+from splicewise_studies.factors.pssm import PsiBlast, pssm_vector
+from splicewise_studies.factors.store import Store
+from splicewise_studies.factors.study import read_table
+from splicewise_studies.workflow.job import job
 
 with job(snakemake) as versions:
     versions["PSI-BLAST"] = program_version("psiblast")

@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from splicewise.factors.homology import Hits
-from splicewise.factors.programs import program_version
-from splicewise.factors.redundancy import remove_redundancy
-from splicewise.factors.store import Store
-from splicewise.factors.study import read_table
-from splicewise.workflow.job import job
+from splicewise_studies.factors.homology import Hits
+from splicewise_studies.factors.programs import program_version
+from splicewise_studies.factors.redundancy import remove_redundancy
+from splicewise_studies.factors.store import Store
+from splicewise_studies.factors.study import read_table
+from splicewise_studies.workflow.job import job
 
 with job(snakemake) as versions:
     versions["CD-HIT"] = program_version("cd-hit")

@@ -1,6 +1,6 @@
-from splicewise.report.factors import write_section
-from splicewise.report.factors.run import load_run
-from splicewise.workflow.job import job
+from splicewise_studies.factors.report import write_section
+from splicewise_studies.factors.report.run import load_run
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     settings, files = snakemake.params, snakemake.input

@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from splicewise.factors.homology import search_proteome
-from splicewise.factors.programs import program_version
-from splicewise.factors.store import Store
-from splicewise.factors.study import HUMAN, read_table
-from splicewise.workflow.job import job
+from splicewise_studies.factors.homology import search_proteome
+from splicewise_studies.factors.programs import program_version
+from splicewise_studies.factors.store import Store
+from splicewise_studies.factors.study import HUMAN, read_table
+from splicewise_studies.workflow.job import job
 
 with job(snakemake) as versions:
     versions["MMseqs2"] = program_version("mmseqs")

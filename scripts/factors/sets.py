@@ -1,5 +1,5 @@
-from splicewise.factors.sets import collect_proteins
-from splicewise.workflow.job import job
+from splicewise_studies.factors.sets import collect_proteins
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     files, settings = snakemake.input, snakemake.params.settings

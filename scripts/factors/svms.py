@@ -1,8 +1,8 @@
-from splicewise.factors.feature_files import load_chunks
-from splicewise.factors.paper import GROUPS, PaperFeatures, validate_feature_sets
-from splicewise.factors.study import read_table, split_study
-from splicewise.factors.validation import save_validated
-from splicewise.workflow.job import job
+from splicewise_studies.factors.feature_files import load_chunks
+from splicewise_studies.factors.paper import GROUPS, PaperFeatures, validate_feature_sets
+from splicewise_studies.factors.study import read_table, split_study
+from splicewise_studies.factors.validation import save_validated
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     settings, proteins = snakemake.params, read_table(snakemake.input.proteins)

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from splicewise.sites.examples import Examples
-from splicewise.sites.genome_study.testing import evaluate, scan_speed
-from splicewise.sites.models import load_model
-from splicewise.workflow.job import job
+from splicewise.sites.models.registry import load_model
+from splicewise.training.examples import Examples
+from splicewise_studies.genome.testing import evaluate, scan_speed
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     models = {Path(path).stem: load_model(path) for path in snakemake.input.models}

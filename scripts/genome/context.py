@@ -1,6 +1,6 @@
-from splicewise.sites.examples import Examples
-from splicewise.sites.training import train_model
-from splicewise.workflow.job import job
+from splicewise.training.examples import Examples
+from splicewise.training.fit import train_model
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     examples = Examples.load(snakemake.input.examples)

@@ -1,5 +1,5 @@
-from splicewise.sites.genome_study.data import study_examples
-from splicewise.workflow.job import job
+from splicewise_studies.genome.data import study_examples
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     files, settings = dict(snakemake.input.items()), snakemake.params

@@ -1,5 +1,5 @@
-from splicewise.sites.genome_study.hs3d import score_fold
-from splicewise.workflow.job import job
+from splicewise_studies.genome.hs3d import score_fold
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     files, settings = dict(snakemake.input.items()), snakemake.params

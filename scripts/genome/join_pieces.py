@@ -1,7 +1,7 @@
 import shutil
 
 from splicewise.formats.files import atomic_path
-from splicewise.workflow.job import job
+from splicewise_studies.workflow.job import job
 
 # Gzip files laid end to end are one gzip file.
 with job(snakemake), atomic_path(snakemake.output[0]) as partial, partial.open("wb") as whole:

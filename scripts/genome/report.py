@@ -1,5 +1,5 @@
-from splicewise.report.genome import write_section
-from splicewise.workflow.job import job
+from splicewise_studies.genome.report import write_section
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     write_section(snakemake.output.section, dict(snakemake.input.items()), snakemake.params.test)

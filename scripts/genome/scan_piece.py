@@ -3,7 +3,7 @@ from pathlib import Path
 
 from splicewise.formats.files import open_output
 from splicewise.sites.scan import write_scan
-from splicewise.workflow.job import job
+from splicewise_studies.workflow.job import job
 
 with job(snakemake), open_output(snakemake.output[0]) as stream:
     files, settings = snakemake.input, snakemake.params

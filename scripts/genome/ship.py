@@ -1,9 +1,9 @@
 import shutil
 from pathlib import Path
 
+from splicewise.assets import SHIPPED
 from splicewise.formats.files import atomic_path
-from splicewise.formats.model_file import SHIPPED
-from splicewise.workflow.job import job
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     for model in map(Path, snakemake.input):

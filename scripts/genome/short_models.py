@@ -1,8 +1,8 @@
-from splicewise.sites.examples import Examples
-from splicewise.sites.genome_study.short_models import calibrated_maxentscan, without_hs3d
-from splicewise.sites.models import SHORT_MODELS
-from splicewise.sites.training import train_model
-from splicewise.workflow.job import job
+from splicewise.sites.models.registry import SHORT_MODELS
+from splicewise.training.examples import Examples
+from splicewise.training.fit import train_model
+from splicewise_studies.genome.short_models import calibrated_maxentscan, without_hs3d
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     files, output = dict(snakemake.input.items()), snakemake.output

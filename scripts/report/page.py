@@ -1,8 +1,8 @@
 import json
 from pathlib import Path
 
-from splicewise.report.page import write_page
-from splicewise.workflow.job import job
+from splicewise_studies.report.page import write_page
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     params = snakemake.params

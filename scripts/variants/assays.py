@@ -1,9 +1,9 @@
-from splicewise.evaluation.results import write_tables
-from splicewise.sites.maxentscan import load_maxentscan
-from splicewise.sites.models import load_model
-from splicewise.sites.variant_study import compare
-from splicewise.sites.variant_study.assays import read_donor_assay, read_variant_assay
-from splicewise.workflow.job import job
+from splicewise.sites.models.registry import load_model
+from splicewise.sites.models.tables.maxentscan import load_maxentscan
+from splicewise_studies.common.results import write_tables
+from splicewise_studies.variants import compare
+from splicewise_studies.variants.assays import read_donor_assay, read_variant_assay
+from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     files, settings = snakemake.input, snakemake.params

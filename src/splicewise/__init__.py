@@ -13,25 +13,29 @@ if TYPE_CHECKING:
     from splicewise.exons.check import check_boundaries as check_boundaries
     from splicewise.exons.predict import find_exons as find_exons
     from splicewise.factors.predict import predict_factors as predict_factors
-    from splicewise.formats.genome import Genome as Genome
-    from splicewise.sites.models import load_model as load_model
+    from splicewise.genome.sequence import Genome as Genome
+    from splicewise.sites.models.registry import load_model as load_model
     from splicewise.sites.scan import scan as scan
     from splicewise.sites.score import score_windows as score_windows
-    from splicewise.sites.species import train as train
-    from splicewise.sites.variants import compare_sequences as compare_sequences
-    from splicewise.sites.variants import score_variants as score_variants
+    from splicewise.training.fitting import MaximumEntropy as MaximumEntropy
+    from splicewise.training.train import train as train
+    from splicewise.variants import compare_sequences as compare_sequences
+    from splicewise.variants import score_variants as score_variants
+    from splicewise.variants import write_variants as write_variants
 
 _HOMES = {
-    "Genome": "formats.genome",
+    "Genome": "genome.sequence",
+    "MaximumEntropy": "training.fitting",
     "check_boundaries": "exons.check",
-    "compare_sequences": "sites.variants",
+    "compare_sequences": "variants",
     "find_exons": "exons.predict",
-    "load_model": "sites.models",
+    "load_model": "sites.models.registry",
     "predict_factors": "factors.predict",
     "scan": "sites.scan",
-    "score_variants": "sites.variants",
+    "score_variants": "variants",
     "score_windows": "sites.score",
-    "train": "sites.species",
+    "train": "training.train",
+    "write_variants": "variants",
 }
 __all__ = ["DataError", "SplicewiseError", "UsageError", *_HOMES]
 

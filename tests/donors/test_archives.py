@@ -4,8 +4,8 @@ import pytest
 
 from splicewise.errors import DataError
 from splicewise.formats.dna import N, decode
-from splicewise.formats.genie import read_genie
-from splicewise.formats.hs3d import read_hs3d
+from splicewise_studies.common.genie import read_genie
+from splicewise_studies.common.hs3d import read_hs3d
 
 SITE = "A" * 70 + "GT" + "C" * 68
 GENE = "LOCUS       MADEUP   20 bp\r\nCDSjoin(2..4,13..15)\r\ncatggtaa\r\nncagtaacc\r\n"

@@ -5,11 +5,11 @@ import pytest
 
 from splicewise.errors import DataError
 from splicewise.formats.dna import N, encode
-from splicewise.sites.fitting import ESTIMATORS, WINDOWS, fit_scorer
-from splicewise.sites.fitting.counts import pair_frequencies
-from splicewise.sites.fitting.maxent import MaximumEntropy
-from splicewise.sites.fitting.mdd import DependenceTree
-from splicewise.sites.kinds import SITES, Window
+from splicewise.genome.motifs import SITES, Window
+from splicewise.training.fitting import ESTIMATORS, WINDOWS, fit_scorer
+from splicewise.training.fitting.counts import pair_frequencies
+from splicewise.training.fitting.maxent import MaximumEntropy
+from splicewise.training.fitting.mdd import DependenceTree
 
 CONSENSUS = {"donor": "CAGGTAAGTAT", "acceptor": "TTTTCTTTTCTTTTCTTCAGGTT"}
 

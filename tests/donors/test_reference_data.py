@@ -9,15 +9,15 @@ import pytest
 from splicewise.evaluation.curves import auc_roc
 from splicewise.evaluation.folds import assign_folds, cross_validate
 from splicewise.formats.dna import decode, encode
-from splicewise.formats.genie import read_genie
-from splicewise.formats.hs3d import read_hs3d
-from splicewise.sites.donor_study.sae_alone import compare_windows, estimate_thresholds
-from splicewise.sites.donor_study.sampling import Design, draw_false, paper_window, scorable
-from splicewise.sites.donor_study.site_sets import from_hs3d
-from splicewise.sites.fitting import MaximumEntropy
-from splicewise.sites.kinds import CORE, SITES
-from splicewise.sites.maxentscan import load_maxentscan, published_donor_scorers
-from splicewise.sites.models import load_model
+from splicewise.genome.motifs import CORE, SITES
+from splicewise.sites.models.registry import load_model
+from splicewise.sites.models.tables.maxentscan import load_maxentscan, published_donor_scorers
+from splicewise.training.fitting import MaximumEntropy
+from splicewise_studies.common.genie import read_genie
+from splicewise_studies.common.hs3d import read_hs3d
+from splicewise_studies.donors.sae_alone import compare_windows, estimate_thresholds
+from splicewise_studies.donors.sampling import Design, draw_false, paper_window, scorable
+from splicewise_studies.donors.site_sets import from_hs3d
 
 
 @pytest.fixture(scope="module")

@@ -12,16 +12,16 @@ import pytest
 import yaml
 
 from splicewise.errors import DataError
-from splicewise.evaluation.comparison import read_comparison
 from splicewise.formats.dna import decode, encode
-from splicewise.sites.association import association_matrix, correlation_matrix
-from splicewise.sites.donor_study.comparison import compare_with_paper
-from splicewise.sites.donor_study.description import count_sites, similarity
-from splicewise.sites.donor_study.rivals import compare_at_ratios, compare_on_test_set, make_field
-from splicewise.sites.donor_study.sae_alone import compare_windows, estimate_thresholds
-from splicewise.sites.donor_study.sampling import Design, draw_false, paper_window, unique
-from splicewise.sites.donor_study.site_sets import KEPT, from_fasta
-from splicewise.sites.donor_study.sources import collect_sites
+from splicewise_studies.common.comparison import read_comparison
+from splicewise_studies.donors.association import association_matrix, correlation_matrix
+from splicewise_studies.donors.baselines import compare_at_ratios, compare_on_test_set, make_field
+from splicewise_studies.donors.comparison import compare_with_paper
+from splicewise_studies.donors.description import count_sites, similarity
+from splicewise_studies.donors.sae_alone import compare_windows, estimate_thresholds
+from splicewise_studies.donors.sampling import Design, draw_false, paper_window, unique
+from splicewise_studies.donors.site_sets import KEPT, from_fasta
+from splicewise_studies.donors.sources import collect_sites
 
 ROOT = Path(__file__).parents[2]
 WINDOW = paper_window([3, 6])

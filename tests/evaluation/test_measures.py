@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from splicewise.errors import DataError
-from splicewise.evaluation.comparison import compare, read_comparison
 from splicewise.evaluation.curves import auc_pr, auc_roc, pr_curve, roc_curve, thin_curve
 from splicewise.evaluation.thresholds import balanced_threshold, confusion
-from splicewise.evaluation.uncertainty import (
+from splicewise_studies.common.comparison import compare, read_comparison
+from splicewise_studies.common.uncertainty import (
     auc_interval,
     bootstrap_interval,
     delong_test,

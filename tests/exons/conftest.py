@@ -4,7 +4,7 @@ import pytest
 
 from splicewise.formats.annotation import read_annotation
 from splicewise.formats.dna import decode
-from splicewise.formats.genome import Genome
+from splicewise.genome.sequence import Genome
 
 DEMO = Path(__file__).parents[2] / "resources/demo"
 

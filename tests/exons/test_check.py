@@ -14,7 +14,7 @@ from splicewise.exons.check import check_boundaries
 from splicewise.exons.judges import load_judge
 from splicewise.exons.rules import published_rules, save_rules
 from splicewise.formats.dna import decode, encode, reverse_complement
-from splicewise.sites.models import load_model
+from splicewise.sites.models.registry import load_model
 
 MODELS = ["published", "tree", "maxent", "context"]
 SITE_COLUMNS = ["junction", "strand", "site", "score", "verdict", "rule", "alternative"]

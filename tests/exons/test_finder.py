@@ -15,12 +15,12 @@ from splicewise.errors import DataError
 from splicewise.exons import packing, signals
 from splicewise.exons.check import check_boundaries
 from splicewise.exons.finder import limit_overlaps, load_finder
-from splicewise.exons.finder_training import labelled_genes, train_finder
 from splicewise.exons.predict import find_exons
 from splicewise.formats.annotation import read_annotation
 from splicewise.formats.dna import decode, encode, reverse_complement
-from splicewise.sites.examples import from_genome
-from splicewise.sites.genes import annotated_genes
+from splicewise.training.examples import from_genome
+from splicewise.training.genes import annotated_genes
+from splicewise_studies.boundaries.finder_training import labelled_genes, train_finder
 
 FINDER = load_finder()
 

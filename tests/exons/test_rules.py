@@ -3,16 +3,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from splicewise.assets import SHIPPED
 from splicewise.errors import DataError
 from splicewise.exons.candidates import contrast, pyrimidines
 from splicewise.exons.notation import Condition, Split, parse_condition, words, write_condition
-from splicewise.exons.proximal import proximal_sites
 from splicewise.exons.rules import RuleSet, load_rules, published_rules, save_rules
 from splicewise.formats.dna import decode, encode
-from splicewise.formats.hs3d import FLANK, read_hs3d
-from splicewise.formats.model_file import SHIPPED, save_arrays
-from splicewise.sites.examples import from_windows
-from splicewise.sites.kinds import SITES
+from splicewise.formats.model_file import save_arrays
+from splicewise.genome.motifs import SITES
+from splicewise.training.examples import from_windows
+from splicewise_studies.boundaries.proximal import proximal_sites
+from splicewise_studies.common.hs3d import FLANK, read_hs3d
 
 
 def meets(rule, window):

@@ -3,15 +3,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from splicewise.evaluation.comparison import compare, read_comparison
-from splicewise.exons.finder_training import LabelledGene
-from splicewise.exons.study.data import read_genes
-from splicewise.exons.study.exons import study_exons
-from splicewise.exons.study.measures import at_same_share, verdict_shares
-from splicewise.exons.study.sites import study_sites
-from splicewise.exons.trees import TreeSettings
-from splicewise.formats.genie import read_genie
-from splicewise.report.boundaries.numbers import reproduced_numbers
+from splicewise_studies.boundaries.data import read_genes
+from splicewise_studies.boundaries.exons import study_exons
+from splicewise_studies.boundaries.finder_training import LabelledGene
+from splicewise_studies.boundaries.measures import at_same_share, verdict_shares
+from splicewise_studies.boundaries.report.numbers import reproduced_numbers
+from splicewise_studies.boundaries.sites import study_sites
+from splicewise_studies.boundaries.tree_growing import TreeSettings
+from splicewise_studies.common.comparison import compare, read_comparison
+from splicewise_studies.common.genie import read_genie
 
 PUBLISHED = Path(__file__).parents[2] / "resources/published/boundaries.tsv"
 

@@ -12,10 +12,10 @@ from splicewise.exons.candidates import (
     pyrimidines,
 )
 from splicewise.exons.notation import words
-from splicewise.exons.proximal import proximal_sites
-from splicewise.exons.trees import TreeSettings, gini, grow_tree
 from splicewise.formats.dna import encode
-from splicewise.sites.examples import from_gene
+from splicewise.training.examples import from_gene
+from splicewise_studies.boundaries.proximal import proximal_sites
+from splicewise_studies.boundaries.tree_growing import TreeSettings, gini, grow_tree
 
 WINDOWS = np.random.default_rng(0).integers(4, size=(3000, 40), dtype=np.uint8)
 

@@ -5,10 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from splicewise.factors.store import Store
-from splicewise.factors.study import split_study
 from splicewise.formats.proteins import AMINO_ACIDS
-from splicewise.formats.uniprot import read_uniprot
+from splicewise_studies.factors.store import Store
+from splicewise_studies.factors.study import split_study
+from splicewise_studies.factors.uniprot import read_uniprot
 
 LETTERS = np.array(list(AMINO_ACIDS))
 

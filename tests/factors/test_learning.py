@@ -11,18 +11,23 @@ from sklearn.svm import SVC
 
 from splicewise.evaluation.curves import auc_roc
 from splicewise.evaluation.folds import split_folds
-from splicewise.factors.beyond import sequence_svms, validate_models
 from splicewise.factors.classifier import load_classifier, probabilities
 from splicewise.factors.composition import compositions
 from splicewise.factors.descriptors import describe
-from splicewise.factors.export import export_svm
-from splicewise.factors.homology import Hits
-from splicewise.factors.metrics import measure
-from splicewise.factors.paper import PAPERS_BEST, PaperFeatures, validate_feature_sets
-from splicewise.factors.relatives import Relatives, find_homologues
-from splicewise.factors.selection import compare_dipeptides
-from splicewise.factors.svm import SvmGrid
-from splicewise.factors.validation import balanced_accuracy, held_out_scores, mean_merits, validate
+from splicewise_studies.factors.beyond import sequence_svms, validate_models
+from splicewise_studies.factors.export import export_svm
+from splicewise_studies.factors.homology import Hits
+from splicewise_studies.factors.metrics import measure
+from splicewise_studies.factors.paper import PAPERS_BEST, PaperFeatures, validate_feature_sets
+from splicewise_studies.factors.relatives import Relatives, find_homologues
+from splicewise_studies.factors.selection import compare_dipeptides
+from splicewise_studies.factors.svm import SvmGrid
+from splicewise_studies.factors.validation import (
+    balanced_accuracy,
+    held_out_scores,
+    mean_merits,
+    validate,
+)
 
 GRID = {"costs": [0.1, 1, 10], "gammas": [0.1, 1]}
 

@@ -7,14 +7,25 @@ import pandas as pd
 import pytest
 
 from splicewise.errors import SplicewiseError
-from splicewise.factors import pssm
-from splicewise.factors.candidates import shortlist_database, shortlist_proteome
-from splicewise.factors.database import make_database, open_database, prepare_database, read_blocks
-from splicewise.factors.homology import Hits, search_proteome
-from splicewise.factors.programs import Cost, run_program
-from splicewise.factors.pssm import Candidates, PsiBlast, parse_pssm, pssm_vector, run_psiblast
-from splicewise.factors.redundancy import keep_by_cd_hit, keep_by_psi_cd_hit, keep_by_rule
-from splicewise.factors.store import Store
+from splicewise_studies.factors import pssm
+from splicewise_studies.factors.candidates import shortlist_database, shortlist_proteome
+from splicewise_studies.factors.database import (
+    make_database,
+    open_database,
+    prepare_database,
+    read_blocks,
+)
+from splicewise_studies.factors.homology import Hits, search_proteome
+from splicewise_studies.factors.programs import Cost, run_program
+from splicewise_studies.factors.pssm import (
+    Candidates,
+    PsiBlast,
+    parse_pssm,
+    pssm_vector,
+    run_psiblast,
+)
+from splicewise_studies.factors.redundancy import keep_by_cd_hit, keep_by_psi_cd_hit, keep_by_rule
+from splicewise_studies.factors.store import Store
 
 
 def aligned(*pairs):
@@ -60,7 +71,7 @@ def test_a_database_is_prefiltered_block_by_block(monkeypatch):
         ]
         return np.array(pairs, dtype=int).reshape(-1, 3).T
 
-    monkeypatch.setattr("splicewise.factors.candidates.match_words", same_start)
+    monkeypatch.setattr("splicewise_studies.factors.candidates.match_words", same_start)
     lists = shortlist_database(["A", "C"], [["WW"], ["CC", "AD", "WW"], ["AE"]], store=None)
     assert [lists[0], lists[1]] == [(["AD", "AE"], 10), (["CC"], 10)]
 

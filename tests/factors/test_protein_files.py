@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from splicewise.errors import DataError
-from splicewise.factors.sets import assign_sets, collect_proteins
 from splicewise.formats.proteins import AMINO_ACIDS, UNKNOWN, pack, read_proteins
-from splicewise.formats.uniprot import read_literature, read_uniprot
+from splicewise_studies.factors.sets import assign_sets, collect_proteins
+from splicewise_studies.factors.uniprot import read_literature, read_uniprot
 
 LABELS = {"splicing": ["mRNA splicing", "Spliceosome"], "rna_binding": ["RNA-binding"]}
 TABLE = (

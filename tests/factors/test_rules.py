@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from splicewise.errors import SplicewiseError
-from splicewise.workflow.config import load_config
+from splicewise_studies.workflow.config import load_config
 
 ROOT = Path(__file__).parents[2]
 CHUNK = "results/demo/work/factors/pssm/0.npz"

@@ -1,7 +1,7 @@
 import pytest
 
 from splicewise.errors import DataError
-from splicewise.formats.contigs import ContigMatcher, match_contigs
+from splicewise.genome.contigs import ContigMatcher, match_contigs
 
 
 def test_conventions_match_in_both_directions():

@@ -10,10 +10,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from splicewise.assets import download, transfer
+from splicewise.assets.download import cache_folder, content_problem, fetch_source
+from splicewise.assets.sources import Source, all_sources, read_receipt
 from splicewise.errors import DataError
-from splicewise.formats import download, transfer
-from splicewise.formats.download import cache_folder, content_problem, fetch_source
-from splicewise.formats.sources import Source, all_sources, read_receipt
 
 BODY = b"ACGT" * 1000
 DIGEST = hashlib.sha256(BODY).hexdigest()

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from splicewise.errors import DataError
-from splicewise.formats import fasta, genome
+from splicewise.formats import fasta
 from splicewise.formats.dna import decode
 from splicewise.formats.fasta import read_batches
-from splicewise.formats.genome import Genome
+from splicewise.genome.sequence import Genome
 
 CLEAN = b">one\nACGTACGTAC\nGGT\n>empty\n>two\nNNACG\n"
 RECORDS = {"one": "ACGTACGTACGGT", "empty": "", "two": "NNACG"}
@@ -24,7 +24,9 @@ def contents(source):
 
 
 def parsed(text, block_size=64):
-    with patch.object(genome, "read_batches", partial(read_batches, block_size=block_size)):
+    with patch(
+        "splicewise.genome.sequence.read_batches", partial(read_batches, block_size=block_size)
+    ):
         return contents(text)
 
 
@@ -110,7 +112,7 @@ def test_index_older_than_its_file_is_ignored(tmp_path):
 
 
 def test_large_genome_goes_through_a_temporary_file(monkeypatch):
-    monkeypatch.setattr(genome, "IN_MEMORY", 4)
+    monkeypatch.setattr("splicewise.genome.sequence.IN_MEMORY", 4)
     assert parsed(CLEAN, 8) == RECORDS
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from splicewise.workflow.config import load_config, read_yaml
+from splicewise_studies.workflow.config import load_config, read_yaml
 
 STORED = Path(__file__).with_name("stored")
 VERSIONS = sorted(folder.name for folder in STORED.glob("version*"))

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from splicewise.formats.dna import decode
-from splicewise.formats.genome import Genome
+from splicewise.genome.sequence import Genome
 
 DEMO = Path(__file__).parents[2] / "resources/demo"
 

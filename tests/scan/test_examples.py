@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score
 
 from splicewise.formats.dna import decode, encode, reverse_complement
-from splicewise.formats.genome import Genome
-from splicewise.sites.accuracy import Labelled, accuracy
-from splicewise.sites.examples import Examples, from_genome, from_windows
-from splicewise.sites.genes import Gene
-from splicewise.sites.genome_study.data import study_examples
-from splicewise.sites.kinds import SITES, Window, cut_windows
-from splicewise.sites.overlap import link_groups, without_duplicates, without_test_sites
-from splicewise.sites.species import annotated_examples
+from splicewise.genome.motifs import SITES, Window, cut_windows
+from splicewise.genome.sequence import Genome
+from splicewise.training.accuracy import Labelled, accuracy
+from splicewise.training.examples import Examples, from_genome, from_windows
+from splicewise.training.genes import Gene
+from splicewise.training.overlap import link_groups, without_duplicates, without_test_sites
+from splicewise.training.train import annotated_examples
+from splicewise_studies.genome.data import study_examples
 
 
 def centres(examples, junctions):

@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from splicewise.assets import SHIPPED
 from splicewise.formats.dna import decode, encode, reverse_complement
-from splicewise.formats.model_file import SHIPPED
+from splicewise.genome.motifs import SITES
 from splicewise.sites import scan as scanning
 from splicewise.sites.chunks import equal_spans
-from splicewise.sites.kinds import SITES
-from splicewise.sites.models import SHORT_MODELS, load_model
+from splicewise.sites.models.registry import SHORT_MODELS, load_model
 from splicewise.sites.scan import scan, write_scan
 
 MODELS = ["maxent", "context"]

@@ -4,9 +4,9 @@ from io import StringIO
 import pandas as pd
 import pytest
 
-from splicewise.sites.accuracy import scan_examples
-from splicewise.sites.models import SHORT_MODELS, load_model
-from splicewise.sites.species import annotated_examples, train
+from splicewise.sites.models.registry import SHORT_MODELS, load_model
+from splicewise.training.accuracy import scan_examples
+from splicewise.training.train import annotated_examples, train
 
 
 @pytest.fixture(scope="module")

@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from splicewise.errors import DataError
 from splicewise.formats.dna import BREAK, N, decode, encode
 from splicewise.formats.model_file import load_arrays, save_arrays
-from splicewise.sites.context import features, neighbours
-from splicewise.sites.context.feature_slopes import describe_backward
-from splicewise.sites.context.gate import FLOOR, Passed
-from splicewise.sites.context.records import record_ends
-from splicewise.sites.context.scorer import DIRECT
-from splicewise.sites.kinds import EXON_SIDE, SITES, find_candidates
-from splicewise.sites.models import load_model
+from splicewise.genome.motifs import EXON_SIDE, SITES, find_candidates
+from splicewise.sites.models.context import features, neighbours
+from splicewise.sites.models.context.gate import FLOOR, Passed
+from splicewise.sites.models.context.records import record_ends
+from splicewise.sites.models.context.scorer import DIRECT
+from splicewise.sites.models.registry import load_model
+from splicewise.training.context.feature_gradients import describe_backward
 
 SEEDS = st.integers(0, 2**32)
 
@@ -199,14 +199,14 @@ def test_nothing_past_the_reach_or_a_break_changes_a_score(model, genome, seed):
 
 
 @pytest.mark.parametrize("site", SITES)
-def test_training_slopes_match_small_changes(model, genome, site):
+def test_training_gradients_match_small_changes(model, genome, site):
     rng, scorer, step = np.random.default_rng(1), model.scorers[site], EXON_SIDE[site]
     windows = excerpt(genome, rng, 601 * 20)
     windows[600::601] = BREAK
     sites = Passed(np.arange(20) * 601 + 300, np.zeros(20, np.float32))
     partners = scorer.partner_gate.passing(windows)
     routes = np.empty((20, features.ROUTES, 8), np.float32)
-    slopes = rng.normal(size=(20, features.FEATURES)).astype(np.float32)
+    gradients = rng.normal(size=(20, features.FEATURES)).astype(np.float32)
     # Off the grain, no two frames tie.
     weights = [
         a + rng.normal(0, 0.05, a.shape).astype(np.float32)
@@ -218,14 +218,16 @@ def test_training_slopes_match_small_changes(model, genome, site):
         rows = features.describe(
             windows, record_ends(windows), step, sites, partners, *weights, keep_all, routes
         )
-        return np.sum(rows.features * slopes, dtype=np.float64)
+        return np.sum(rows.features * gradients, dtype=np.float64)
 
     start = loss(weights)
-    found = describe_backward(windows, step, sites.junctions, *partners, *weights, routes, slopes)
-    for index, slope in enumerate(found):
-        change = np.sign(slope) * np.float32(1e-4)
+    found = describe_backward(
+        windows, step, sites.junctions, *partners, *weights, routes, gradients
+    )
+    for index, gradient in enumerate(found):
+        change = np.sign(gradient) * np.float32(1e-4)
         moved = [array + change if place == index else array for place, array in enumerate(weights)]
-        assert loss(moved) - start == pytest.approx(np.sum(slope * change), rel=0.03)
+        assert loss(moved) - start == pytest.approx(np.sum(gradient * change), rel=0.03)
 
 
 @pytest.mark.parametrize("name", ["donor.vectors", "acceptor.screen", "support.layer1"])

@@ -5,9 +5,11 @@ from hypothesis import strategies as st
 
 from splicewise.errors import DataError, UsageError
 from splicewise.formats.dna import BREAK, decode, encode
-from splicewise.sites.kinds import SITES, Window, cut_windows
-from splicewise.sites.models import Calibration, SiteModel, load_model
-from splicewise.sites.tables import TableScorer
+from splicewise.genome.motifs import SITES, Window, cut_windows
+from splicewise.sites.models.base import Calibration
+from splicewise.sites.models.registry import load_model
+from splicewise.sites.models.tables.model import TableModel
+from splicewise.sites.models.tables.scorer import TableScorer
 
 
 def random_terms(rng, length):
@@ -41,7 +43,7 @@ def test_windows_stop_at_the_ends_of_their_record():
 def test_a_saved_model_scores_the_same_and_a_damaged_one_is_refused(tmp_path):
     rng = np.random.default_rng(0)
     scorers = {site: TableScorer.from_terms(Window(5, 6), random_terms(rng, 11)) for site in SITES}
-    model = SiteModel("own", scorers, dict.fromkeys(SITES, Calibration(1, -5, 3, 0.01)), {"a": 1})
+    model = TableModel("own", scorers, dict.fromkeys(SITES, Calibration(1, -5, 3, 0.01)), {"a": 1})
     model.save(tmp_path / "model")
     loaded = load_model(tmp_path / "model")
     bases = rng.integers(0, 4, 500, np.uint8)

@@ -4,7 +4,7 @@ import pytest
 
 from splicewise.errors import DataError
 from splicewise.formats.dna import encode
-from splicewise.sites.models import load_model
+from splicewise.sites.models.registry import load_model
 
 EVENTS = ["donor_loss", "donor_gain", "acceptor_loss", "acceptor_gain"]
 GIVEN = ["position", "ref", "alt"]

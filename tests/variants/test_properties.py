@@ -8,9 +8,9 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from splicewise.formats.dna import decode, encode, reverse_complement
-from splicewise.sites.kinds import SITES, find_candidates
-from splicewise.sites.models import load_model
-from splicewise.sites.variants import compare_sequences, score_variants
+from splicewise.genome.motifs import SITES, find_candidates
+from splicewise.sites.models.registry import load_model
+from splicewise.variants import compare_sequences, score_variants
 
 LENGTH = 400
 MOTIFS = ["CAGGTAAGT", "TTTTCTTTCCAGG", "ACTTACCTG", "CCTGGAAAGAAAA", "ACACAC", *"ACGT" * 3]
@@ -179,7 +179,7 @@ def test_results_do_not_depend_on_batches_threads_or_order(model, monkeypatch):
     )
     whole = score_variants(table, genome, StringIO(bed), model)
     monkeypatch.setattr("splicewise.formats.vcf.CHUNK_BYTES", 300)
-    monkeypatch.setattr("splicewise.sites.variants.scorer.BATCH_BASES", 500)
+    monkeypatch.setattr("splicewise.variants.scorer.BATCH_BASES", 500)
     pieces = score_variants(table[::-1], genome, StringIO(bed), model, threads=2)
     whole, pieces = (t.sort_values([*t.columns[:6]], ignore_index=True) for t in (whole, pieces))
     pd.testing.assert_frame_equal(whole, pieces)

@@ -6,11 +6,11 @@ import pytest
 
 from splicewise.errors import DataError
 from splicewise.formats.dna import decode, encode, reverse_complement
-from splicewise.report.variants import write_section
-from splicewise.sites.maxentscan import load_maxentscan
-from splicewise.sites.models import load_model
-from splicewise.sites.variant_study import compare
-from splicewise.sites.variant_study.assays import read_donor_assay, read_variant_assay
+from splicewise.sites.models.registry import load_model
+from splicewise.sites.models.tables.maxentscan import load_maxentscan
+from splicewise_studies.variants import compare
+from splicewise_studies.variants.assays import read_donor_assay, read_variant_assay
+from splicewise_studies.variants.report import write_section
 
 DONORS = (
     "ss\ta_9nt\ta_9nt_stderr\nCAGGUAAGU\t100\t1\nAAGGUAUGU\t60\t1\nCCCGUCCCC\t1\t1\nCAGGCAAGU\t\t\n"

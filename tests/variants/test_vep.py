@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from splicewise.formats.dna import decode, encode, reverse_complement
-from splicewise.sites.kinds import CORE, SITES
-from splicewise.sites.maxentscan import load_maxentscan
-from splicewise.sites.models import load_model
+from splicewise.genome.motifs import CORE, SITES
+from splicewise.sites.models.registry import load_model
+from splicewise.sites.models.tables.maxentscan import load_maxentscan
 
 
 @pytest.fixture(scope="module")

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from splicewise.assets import SHIPPED
 from splicewise.errors import UsageError
 from splicewise.exons.judges import JUDGE_NAMES
-from splicewise.formats.model_file import SHIPPED
-from splicewise.sites.models import SHORT_MODELS
+from splicewise.sites.models.registry import SHORT_MODELS
 from splicewise.web import api, schemas
 from splicewise.web.app import create_app, warm_up
 

@@ -3,7 +3,7 @@ import pytest
 
 from splicewise.formats.dna import N, encode, reverse_complement
 from splicewise.sites.explain import explain_site
-from splicewise.sites.models import SHORT_MODELS, load_model
+from splicewise.sites.models.registry import SHORT_MODELS, load_model
 
 
 @pytest.mark.parametrize("name", ["context", *SHORT_MODELS])

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from splicewise.formats.dna import decode
-from splicewise.formats.genome import Genome
+from splicewise.genome.sequence import Genome
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

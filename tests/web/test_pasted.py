@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from splicewise.errors import DataError
 from splicewise.formats.dna import decode
-from splicewise.formats.genome import Genome
+from splicewise.genome.sequence import Genome
 from splicewise.web import pasted
 from splicewise.web.refusals import Refusal
 

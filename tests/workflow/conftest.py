@@ -13,7 +13,7 @@ import yaml
 
 ROOT = Path(__file__).parents[2]
 FRAME = "Snakefile pyproject.toml rules/common.smk rules/data.smk rules/report.smk"
-FRAME_FOLDERS = "scripts/data scripts/report envs profiles src/splicewise"
+FRAME_FOLDERS = "scripts/data scripts/report envs profiles src"
 STUDIES = ("donors", "factors")
 TEXT = b"ACGT" * 100_000
 
@@ -37,7 +37,7 @@ FILES = {
     "scripts/count.py": """
 from pathlib import Path
 from splicewise.counting import count
-from splicewise.workflow.job import job
+from splicewise_studies.workflow.job import job
 with job(snakemake):
     text = Path(snakemake.input[0]).read_text()
     Path(snakemake.output[0]).write_text(str(count(text, snakemake.params.base)))
@@ -46,7 +46,7 @@ with job(snakemake):
 import json
 from pathlib import Path
 from splicewise.wording import word
-from splicewise.workflow.job import job
+from splicewise_studies.workflow.job import job
 with job(snakemake):
     findings = [word(Path(snakemake.input[0]).read_text())]
     section = dict(title=snakemake.rule, about="", data="", findings=findings, blocks=[])
@@ -91,7 +91,7 @@ class Project:
     def serve_from(self, url):
         common = {"credit": "Test data", "sha256": hashlib.sha256(TEXT).hexdigest()}
         sources = {f"{s}_text": {"file": f"{s}.txt", "url": url} | common for s in STUDIES}
-        self.write("src/splicewise/formats/sources.yaml", yaml.safe_dump(sources))
+        self.write("src/splicewise/assets/sources.yaml", yaml.safe_dump(sources))
 
     def start(self, *arguments):
         environment = os.environ | {"no_proxy": "127.0.0.1"}

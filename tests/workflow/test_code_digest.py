@@ -2,10 +2,12 @@ import itertools
 
 import pytest
 
-from splicewise.workflow.code import code_digest
+from splicewise_studies.workflow.code import code_digest
 
 FILES = {
-    "script.py": "from splicewise.area import fit\n",
+    "script.py": "from splicewise_studies import study\n",
+    "splicewise_studies/study.py": "from splicewise.area import fit\nM = 'splicewise.lazy:W'\n",
+    "splicewise/lazy.py": "W = 1\n",
     "splicewise/area/__init__.py": "",
     "splicewise/area/fit.py": (
         "from typing import TYPE_CHECKING\nfrom .near import X\n"
@@ -29,7 +31,7 @@ def digest(tmp_path):
         for name, text in (FILES | changes).items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text)
-        return code_digest(folder / "script.py", folder / "splicewise")
+        return code_digest(folder / "script.py", folder)
 
     return of
 
@@ -40,6 +42,7 @@ def digest(tmp_path):
         ("area/fit.py", "def fit()", "def fit(a=1)", True),
         ("area/near.py", "X = 1", "X = 2", True),
         ("late.py", "Y = 1", "Y = 2", True),
+        ("lazy.py", "W = 1", "W = 2", True),
         ("area/rules.tsv", "a", "b", True),
         ("plot.py", "COLOUR = 1", "COLOUR = 2", False),
         ("hints.py", "Z = 1", "Z = 2", False),

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from splicewise.errors import UsageError
-from splicewise.workflow.config import STUDIES, coerce, load_config, load_schema, read_yaml
+from splicewise_studies.workflow.config import STUDIES, coerce, load_config, load_schema, read_yaml
 
 FOLDER = Path(__file__).parents[2] / "config"
 SCHEMA = load_schema(FOLDER)

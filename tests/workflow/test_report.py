@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from splicewise.report.page import write_page
-from splicewise.report.section import Section
-from splicewise.report.style import new_figure
+from splicewise_studies.report.page import write_page
+from splicewise_studies.report.section import Section
+from splicewise_studies.report.style import new_figure
 
 GENE = "<b>ABC1</b>"
 CONFIG = {"data": "downloaded", "studies": ["donors"], "donors": {"folds": 10}}

@@ -4,17 +4,16 @@ from typing import Annotated
 
 import typer
 
+from splicewise.cli.options import model_option
+
 Fasta = Annotated[
     str, typer.Argument(metavar="FASTA", help="DNA, plain or compressed; - is standard input.")
 ]
 Model = Annotated[
     str,
-    typer.Option(
-        "--model",
-        "-m",
-        metavar="NAME|FILE",
-        help="What judges a boundary: context, published (the rules of Thanaraj and Robinson), "
-        "tree (rules learned anew), a short-window model such as maxent, or a model file.",
+    model_option(
+        "What judges a boundary: context, published (the rules of Thanaraj and Robinson), "
+        "tree (rules learned anew), a short-window model such as maxent, or a model file."
     ),
 ]
 Keep = Annotated[

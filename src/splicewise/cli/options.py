@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,6 +17,11 @@ Output = Annotated[
     ),
 ]
 Threads = Annotated[int, typer.Option("--threads", "-t", min=1, max=256, help="Threads to use.")]
+
+
+def model_option(help: str, metavar: str = "NAME|FILE") -> Any:
+    """The `--model` option; `help` says which models the command takes."""
+    return typer.Option("--model", "-m", metavar=metavar, help=help)
 
 
 def note(message: str) -> None:

@@ -1,4 +1,4 @@
-"""Measuring classifiers: folds, curves, thresholds, uncertainty and comparison with a paper.
+"""Measuring classifiers: folds, curves and thresholds.
 
 Every function takes `labels` (true for a positive) before `scores` (higher is more positive).
 """

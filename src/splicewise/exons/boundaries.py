@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from splicewise.errors import DataError
 from splicewise.exons import packing
 from splicewise.formats.annotation import Annotation, Intervals
-from splicewise.formats.contigs import match_contigs
 from splicewise.formats.dna import A, Bases, C, G, N, T, reverse_complement
-from splicewise.formats.genome import Genome
-from splicewise.sites.kinds import Junctions, Window, cut_windows
+from splicewise.genome.contigs import match_contigs
+from splicewise.genome.motifs import Junctions, Window, cut_windows
+from splicewise.genome.sequence import Genome
 
 _LONGEST_GAP = 1000  # reading through a shorter gap costs less than another fetch
 CONTIG_SHIFT = 37  # a contig and a junction share one sortable integer

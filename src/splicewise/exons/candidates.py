@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from splicewise.formats.dna import Bases, C, T
-from splicewise.sites.kinds import Site, Window
+from splicewise.genome.motifs import Site, Window
 
 Candidate = tuple[int, ...]
 """One position, a pair of positions, or `CONTRAST`."""

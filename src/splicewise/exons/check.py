@@ -12,9 +12,9 @@ from splicewise.exons.verdicts import Verdicts, judge_boundaries
 from splicewise.formats.annotation import Annotation, Source, read_features
 from splicewise.formats.columns import Columns, to_frame
 from splicewise.formats.fasta import Sequences
-from splicewise.formats.genome import Genome
 from splicewise.formats.rows import Fixed, Labels
-from splicewise.sites.kinds import SITES
+from splicewise.genome.motifs import SITES
+from splicewise.genome.sequence import Genome, as_genome
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,7 +103,7 @@ def check_features(
     """`check_boundaries`, with the result as arrays."""
     judge = load_judge(model, keep)
     annotation = features if isinstance(features, Annotation) else read_features(features)
-    genome = sequences if isinstance(sequences, Genome) else Genome(sequences)
+    genome = as_genome(sequences)
     boundaries = place_features(annotation, genome)
     return Checked(annotation, boundaries, judge_boundaries(boundaries, genome, judge, threads))
 

@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from splicewise.assets import SHIPPED
 from splicewise.compiled import kernel
 from splicewise.errors import DataError
 from splicewise.exons.signals import FEATURES, HEXAMERS, LONGEST, Signals
 from splicewise.formats.dna import Bases
 from splicewise.formats.files import PathLike
-from splicewise.formats.model_file import SHIPPED, load_arrays, save_arrays
-from splicewise.sites.kinds import SITES, Junctions
-from splicewise.sites.tables import TableScorer
+from splicewise.formats.model_file import load_arrays, save_arrays
+from splicewise.genome.motifs import SITES, Junctions
+from splicewise.sites.models.tables.scorer import TableScorer
 
 DEFAULT_PRIOR = 0.02
 

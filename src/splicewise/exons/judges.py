@@ -7,15 +7,16 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from splicewise.assets import SHIPPED
 from splicewise.errors import UsageError
 from splicewise.exons.notation import write_rule
 from splicewise.exons.rivals import NEARBY, best_other, neighbours
 from splicewise.exons.rules import RuleSets, holds_rules, load_rules, published_rules
 from splicewise.formats.dna import Bases
 from splicewise.formats.files import PathLike
-from splicewise.formats.model_file import SHIPPED
-from splicewise.sites.kinds import SITES, Junctions, Site
-from splicewise.sites.models import MODEL_NAMES, SiteModel, load_model
+from splicewise.genome.motifs import SITES, Junctions, Site
+from splicewise.sites.models.base import SiteModel
+from splicewise.sites.models.registry import MODEL_NAMES, load_model
 
 DEFAULT_MODEL = "context"
 DEFAULT_KEEP = 0.95

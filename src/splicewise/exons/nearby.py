@@ -9,9 +9,9 @@ from splicewise.exons.rivals import NEARBY
 from splicewise.exons.verdicts import judge_boundaries
 from splicewise.formats.annotation import Intervals
 from splicewise.formats.columns import Columns, take
-from splicewise.formats.genome import Genome
 from splicewise.formats.rows import Labels
-from splicewise.sites.kinds import SITES, Site
+from splicewise.genome.motifs import SITES, Site
+from splicewise.genome.sequence import Genome
 
 
 def check_nearby(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splicewise.formats.dna import BREAK, Bases
-from splicewise.formats.genome import Genome
+from splicewise.genome.sequence import Genome
 
 PACK_SIZE = 1 << 19
 SPACER = 64  # BREAKs around each stretch: more than any search steps past a site

@@ -27,8 +27,8 @@ from splicewise.formats.columns import Column, Columns, take, to_frame
 from splicewise.formats.dna import reverse_complement
 from splicewise.formats.fasta import Sequences
 from splicewise.formats.files import PathLike
-from splicewise.formats.genome import Genome
 from splicewise.formats.rows import Fixed, Labels
+from splicewise.genome.sequence import Genome, as_genome
 from splicewise.parallel import ordered_map
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ def exon_columns(
 ) -> Columns:
     """`find_exons`, with the result as columns."""
     judge, loaded = load_judge(model, keep), load_finder(finder)
-    genome = sequences if isinstance(sequences, Genome) else Genome(sequences)
+    genome = as_genome(sequences)
     exons, phase, log_odds = _search(genome, loaded, search, threads)
     boundaries = Boundaries.of([*genome.lengths], exons, np.zeros(len(exons), bool))
     verdicts = judge_boundaries(boundaries, genome, judge, threads)

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from splicewise.compiled import kernel
 from splicewise.formats.dna import A, Bases, C, G, T
-from splicewise.sites.kinds import Junctions
+from splicewise.genome.motifs import Junctions
 
 NEARBY = 50
 

@@ -15,7 +15,7 @@ from splicewise.exons.notation import Condition, parse_condition, words, write_r
 from splicewise.formats.dna import Bases
 from splicewise.formats.files import PathLike
 from splicewise.formats.model_file import load_arrays, save_arrays
-from splicewise.sites.kinds import SITES, Junctions, Site, Window, as_bases, as_junctions
+from splicewise.genome.motifs import SITES, Junctions, Site, Window, as_bases, as_junctions
 
 _COUNTS = np.arange(CONTRAST_REACH - 1)
 _CONTRASTS = contrast(_COUNTS[:, None], _COUNTS[None, :])

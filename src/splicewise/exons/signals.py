@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from splicewise.compiled import kernel
 from splicewise.formats.dna import A, Bases, G, N, T
-from splicewise.sites.kinds import Junctions, Site, find_candidates
-from splicewise.sites.tables import TableScorer
+from splicewise.genome.motifs import Junctions, Site, find_candidates
+from splicewise.sites.models.tables.scorer import TableScorer
 
 SHORTEST, LONGEST = 18, 999
 TRANSITION = 54  # bases compared on the two sides of a boundary

@@ -9,9 +9,9 @@ from splicewise.exons.boundaries import AC, AT, NN, Boundaries, gather, is_canon
 from splicewise.exons.judges import FALSE, UNDECIDED, Judge, Ruling
 from splicewise.exons.rivals import NEARBY, best_other, neighbours
 from splicewise.formats.dna import Bases, reverse_complement
-from splicewise.formats.genome import Genome
+from splicewise.genome.motifs import SITES, Junctions
+from splicewise.genome.sequence import Genome
 from splicewise.parallel import ordered_map
-from splicewise.sites.kinds import SITES, Junctions
 
 _OWN_RULINGS = [
     Ruling("unscorable", UNDECIDED, "the window holds N or runs off the contig"),

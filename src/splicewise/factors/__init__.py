@@ -1,1 +1,1 @@
-"""Which proteins are splicing factors: homology, PSSMs, features and classifiers."""
+"""Which proteins are splicing factors: features and the fitted classifiers."""

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from splicewise.assets import SHIPPED
 from splicewise.errors import DataError, UsageError
 from splicewise.factors.rbf import Matrix, rbf_kernel, squared_distances, standardise
 from splicewise.formats.files import PathLike
-from splicewise.formats.model_file import SHIPPED, load_arrays, save_arrays
+from splicewise.formats.model_file import load_arrays, save_arrays
 
 KIND = "factors"
 NAMES = ("sequence", "esm")

@@ -1,1 +1,1 @@
-"""Files in and out, and downloads."""
+"""Files in and out."""

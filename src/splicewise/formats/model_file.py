@@ -4,7 +4,6 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,6 @@ from splicewise.errors import DataError
 from splicewise.formats.files import PathLike, atomic_path
 
 FORMAT_VERSION = 1
-SHIPPED = Path(__file__).parents[1] / "models"
 MAX_BYTES = 1 << 30
 
 

@@ -1,1 +1,1 @@
-"""Splice sites: windows, models, scanning and variants."""
+"""Splice sites: their models, scoring and scanning."""

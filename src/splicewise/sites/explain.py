@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from splicewise.errors import DataError
 from splicewise.formats.dna import BREAK, Bases, N, reverse_complement
 from splicewise.formats.files import PathLike
-from splicewise.sites.kinds import Site
-from splicewise.sites.models import SiteModel, load_model
+from splicewise.genome.motifs import Site
+from splicewise.sites.models.base import SiteModel
+from splicewise.sites.models.registry import load_model
 
 
 class Explanation(NamedTuple):

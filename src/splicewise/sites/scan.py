@@ -19,10 +19,11 @@ from splicewise.formats.site_output import (
     SiteFormat,
     Sites,
 )
+from splicewise.genome.motifs import SITES, Site
 from splicewise.parallel import ordered_map
 from splicewise.sites.chunks import WHOLE, Chunk, read_chunks
-from splicewise.sites.kinds import SITES, Site
-from splicewise.sites.models import Calibration, SiteModel, load_model
+from splicewise.sites.models.base import Calibration, SiteModel
+from splicewise.sites.models.registry import load_model
 
 if TYPE_CHECKING:
     import pandas as pd

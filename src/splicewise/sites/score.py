@@ -11,10 +11,11 @@ from splicewise.formats.dna import CODES, Bases, N, encode
 from splicewise.formats.files import PathLike
 from splicewise.formats.rows import Fixed, Spans, format_table
 from splicewise.formats.windows import Letters, WindowLengthError, read_windows
+from splicewise.genome.motifs import CORE, SITES, Scores, Site, Window
 from splicewise.parallel import ordered_map
-from splicewise.sites.kinds import CORE, SITES, Scores, Site, Window
-from splicewise.sites.models import MODEL_NAMES, SHORT_MODELS, SiteModel, load_model
-from splicewise.sites.tables import TableScorer
+from splicewise.sites.models.base import SiteModel
+from splicewise.sites.models.registry import MODEL_NAMES, SHORT_MODELS, load_model
+from splicewise.sites.models.tables.scorer import TableScorer
 
 DEFAULT_MODEL = "maxent"
 _USUAL_MOTIFS = {"donor": ("GT", "GC"), "acceptor": ("AG",)}

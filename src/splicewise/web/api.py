@@ -15,11 +15,11 @@ from splicewise.factors.predict import write_predictions
 from splicewise.formats.columns import Columns, write_table
 from splicewise.formats.dna import Bases, decode
 from splicewise.formats.exon_output import write_exons
-from splicewise.formats.genome import Genome
 from splicewise.formats.rows import Fixed, Labels
+from splicewise.genome.sequence import Genome
 from splicewise.sites.explain import explain_site
 from splicewise.sites.scan import Tally, write_scan
-from splicewise.sites.variants import compare_sequences
+from splicewise.variants import compare_sequences
 from splicewise.web import schemas
 from splicewise.web.catalogue import Catalogue
 from splicewise.web.pasted import defuse_names, to_fasta

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from splicewise.errors import UsageError
 from splicewise.exons.judges import Model
-from splicewise.sites.models import MODEL_NAMES, SiteModel, load_model
+from splicewise.sites.models.base import SiteModel
+from splicewise.sites.models.registry import MODEL_NAMES, load_model
 from splicewise.web.refusals import Refusal
 from splicewise.web.schemas import ModelInfo
 

@@ -5,7 +5,7 @@ from typing import Annotated, Generic, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from splicewise.exons.finder import DEFAULT_PRIOR
-from splicewise.sites.kinds import Site
+from splicewise.genome.motifs import Site
 
 Strand = Literal["+", "-"]
 Verdict = Literal["real", "false", "undecided"]

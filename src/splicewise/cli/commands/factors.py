@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from splicewise.cli.options import Output, Threads, note
+from splicewise.cli.options import Output, Threads, model_option, note
 
 
 def command(
@@ -13,11 +13,8 @@ def command(
     ],
     model: Annotated[
         str,
-        typer.Option(
-            "--model",
-            "-m",
-            metavar="NAME|FILE",
-            help="sequence, esm (slower; needs the esm extra and downloads ESM-2) or a model file.",
+        model_option(
+            "sequence, esm (slower; needs the esm extra and downloads ESM-2) or a model file."
         ),
     ] = "sequence",
     prevalence: Annotated[

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from splicewise.cli.options import Output, Threads, note
+from splicewise.cli.options import Output, Threads, model_option, note
 from splicewise.errors import UsageError
 
 if TYPE_CHECKING:
@@ -24,12 +24,9 @@ def command(
     ],
     model: Annotated[
         str,
-        typer.Option(
-            "--model",
-            "-m",
-            metavar="NAME|FILE",
-            help="context, maxent, maxentscan (downloaded on first use), sae, mdd, mm1, wmm, "
-            "or a file from `splicewise train`.",
+        model_option(
+            "context, maxent, maxentscan (downloaded on first use), sae, mdd, mm1, wmm, "
+            "or a file from `splicewise train`."
         ),
     ] = "context",
     min_score: Annotated[

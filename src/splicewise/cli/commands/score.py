@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from splicewise.cli.options import Output, Threads, note
+from splicewise.cli.options import Output, Threads, model_option, note
 from splicewise.errors import UsageError
 
 
@@ -23,11 +23,8 @@ def command(
     ] = None,
     model: Annotated[
         str,
-        typer.Option(
-            "--model",
-            "-m",
-            metavar="NAME|FILE",
-            help="maxent, maxentscan (downloads its tables), sae, mdd, mm1, wmm or a model file.",
+        model_option(
+            "maxent, maxentscan (downloads its tables), sae, mdd, mm1, wmm or a model file."
         ),
     ] = "maxent",
     output: Output = None,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from splicewise.cli.options import note
+from splicewise.cli.options import model_option, note
 
 
 def command(
@@ -21,12 +21,7 @@ def command(
     ] = None,
     model: Annotated[
         list[str] | None,
-        typer.Option(
-            "--model",
-            "-m",
-            metavar="NAME|FILE",
-            help="Also offer maxentscan, or a file from `splicewise train`. Can be repeated.",
-        ),
+        model_option("Also offer maxentscan, or a file from `splicewise train`. Can be repeated."),
     ] = None,
     # The ceiling keeps a request below the size at which `Genome` turns to a temporary file.
     max_bases: Annotated[

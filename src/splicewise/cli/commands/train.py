@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from splicewise.cli.options import Threads, note
+from splicewise.cli.options import Threads, model_option, note
 from splicewise.errors import UsageError
 
 
@@ -25,9 +25,7 @@ def command(
     ],
     model: Annotated[
         str,
-        typer.Option(
-            "--model", "-m", metavar="NAME", help="context, maxent, sae, mdd, mm1 or wmm."
-        ),
+        model_option("context, maxent, sae, mdd, mm1 or wmm.", metavar="NAME"),
     ] = "context",
     held_out: Annotated[
         float,
@@ -54,7 +52,7 @@ def command(
         raise UsageError("only one of the genome and the annotation can be standard input")
 
     from splicewise.formats.files import atomic_path
-    from splicewise.sites.species import train
+    from splicewise.training.train import train
 
     with atomic_path(output) as partial:  # first, so that a bad path costs no training
         note(f"Training a {model} model")

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from splicewise.cli.options import Output, Threads, note
+from splicewise.cli.options import Output, Threads, model_option, note
 from splicewise.errors import UsageError
 
 
@@ -25,11 +25,8 @@ def command(
     ] = None,
     model: Annotated[
         str,
-        typer.Option(
-            "--model",
-            "-m",
-            metavar="M",
-            help="context, sae, maxent, mdd, mm1, wmm, maxentscan (adds VEP's fields) or a file.",
+        model_option(
+            "context, sae, maxent, mdd, mm1, wmm, maxentscan (adds VEP's fields) or a file."
         ),
     ] = "context",
     format: Annotated[
@@ -60,7 +57,7 @@ def command(
 
     from splicewise.formats.files import open_output
     from splicewise.formats.vcf_output import open_vcf_output
-    from splicewise.sites.variants import write_variants
+    from splicewise.variants import write_variants
 
     format = format or ("vcf" if re.search(r"\.vcf(\.\w+)?$", str(output)) else "tsv")
     with (open_vcf_output if format == "vcf" else open_output)(output) as stream:

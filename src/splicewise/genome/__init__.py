@@ -1,0 +1,1 @@
+"""A genome's sequence, contig names, splice motifs and transcripts."""

@@ -1,0 +1,102 @@
+"""A small fully connected network with one output."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splicewise.compiled import inline, tight
+from splicewise.sites.models.context.lanes import (
+    LANES,
+    Floats,
+    aligned,
+    aligned_copy,
+    if_greater,
+    load,
+    multiply_add,
+    spread,
+    store,
+)
+
+TILE = 2 * LANES  # hidden layers are a multiple of this wide
+
+
+@inline
+def _put_rectified(outputs: Floats, offset: int, low: Floats, high: Floats) -> None:
+    zero = spread(0.0)
+    store(outputs, offset, if_greater(low, zero, low, zero))
+    store(outputs, offset + LANES, if_greater(high, zero, high, zero))
+
+
+@tight
+def _hidden_layer(inputs: Floats, weights: Floats, bias: Floats, outputs: Floats) -> None:
+    """`max(inputs @ weights + bias, 0)`. Unlike BLAS, it rounds a row alike in every batch."""
+    rows, (depth, width) = len(inputs), weights.shape
+    for a in range(0, rows, 4):
+        b, c, d = min(a + 1, rows - 1), min(a + 2, rows - 1), min(a + 3, rows - 1)
+        for column in range(0, width, TILE):
+            a0 = b0 = c0 = d0 = load(bias, column)
+            a1 = b1 = c1 = d1 = load(bias, column + LANES)
+            for k in range(depth):
+                low = load(weights, k * width + column)
+                high = load(weights, k * width + column + LANES)
+                value = spread(inputs[a, k])
+                a0, a1 = multiply_add(value, low, a0), multiply_add(value, high, a1)
+                value = spread(inputs[b, k])
+                b0, b1 = multiply_add(value, low, b0), multiply_add(value, high, b1)
+                value = spread(inputs[c, k])
+                c0, c1 = multiply_add(value, low, c0), multiply_add(value, high, c1)
+                value = spread(inputs[d, k])
+                d0, d1 = multiply_add(value, low, d0), multiply_add(value, high, d1)
+            _put_rectified(outputs, a * width + column, a0, a1)
+            _put_rectified(outputs, b * width + column, b0, b1)
+            _put_rectified(outputs, c * width + column, c0, c1)
+            _put_rectified(outputs, d * width + column, d0, d1)
+
+
+@tight
+def _output_layer(inputs: Floats, weights: Floats, bias: Floats, outputs: Floats) -> None:
+    outputs[:] = bias[0]
+    for k in range(len(weights)):
+        for row in range(len(inputs)):
+            outputs[row] += inputs[row, k] * weights[k, 0]
+
+
+class Network:
+    """Rectified hidden layers, then a linear one."""
+
+    def __init__(self, weights: Sequence[NDArray], biases: Sequence[NDArray]) -> None:
+        self.weights = [aligned_copy(layer) for layer in weights]
+        self.biases = [np.ascontiguousarray(layer, np.float32) for layer in biases]
+
+    @classmethod
+    def random(cls, sizes: Sequence[int], rng: np.random.Generator) -> Self:
+        weights = [rng.normal(0, (2 * a) ** -0.5, (a, b)) for a, b in pairwise(sizes)]
+        return cls(weights, [np.zeros(size) for size in sizes[1:]])
+
+    def __call__(self, inputs: Floats) -> Floats:
+        for weights, bias in zip(self.weights[:-1], self.biases[:-1], strict=True):
+            hidden = aligned(len(inputs), len(bias))
+            _hidden_layer(inputs, weights, bias, hidden)
+            inputs = hidden
+        outputs = np.empty(len(inputs), np.float32)
+        _output_layer(inputs, self.weights[-1], self.biases[-1], outputs)
+        return outputs
+
+    def to_arrays(self, prefix: str) -> dict[str, Floats]:
+        """Each layer as one matrix, whose last row is its bias."""
+        layers = enumerate(zip(self.weights, self.biases, strict=True))
+        return {f"{prefix}.layer{index}": np.vstack(layer) for index, layer in layers}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray], prefix: str, inputs: int) -> Self:
+        count = sum(name.startswith(f"{prefix}.layer") for name in arrays)
+        layers = [arrays[f"{prefix}.layer{index}"] for index in range(count)]
+        # The kernels check no bounds, so a file's shapes are checked here.
+        widths = [layer.shape[1] for layer in layers]
+        chained = [len(layer) - 1 for layer in layers] == [inputs, *widths[:-1]]
+        if not chained or widths[-1] != 1 or any(width % TILE for width in widths[:-1]):
+            raise ValueError(f"the layers of '{prefix}' do not fit together")
+        return cls([layer[:-1] for layer in layers], [layer[-1] for layer in layers])

@@ -1,0 +1,1 @@
+"""Short-window models, each a sum of look-up tables."""

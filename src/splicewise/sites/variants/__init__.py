@@ -1,6 +1,0 @@
-"""The effect of sequence variants on splice sites."""
-
-from splicewise.sites.variants.run import score_variants, write_variants
-from splicewise.sites.variants.sequences import compare_sequences
-
-__all__ = ["compare_sequences", "score_variants", "write_variants"]

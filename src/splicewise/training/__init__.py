@@ -1,0 +1,1 @@
+"""Training site models: labelled examples, splits, fitting and calibration."""

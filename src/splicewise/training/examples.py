@@ -1,0 +1,177 @@
+"""Labelled sequence for training and testing site models."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from splicewise.formats.dna import BREAK, Bases, reverse_complement
+from splicewise.formats.files import PathLike, atomic_path
+from splicewise.genome.motifs import SITES, Junctions, Site, find_candidates
+from splicewise.genome.sequence import Genome
+from splicewise.training.genes import Gene, merge_overlapping, overlapping_runs
+
+FLANK = 1000  # unlabelled bases kept on each side of a gene, as context
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Sense-strand records packed into one array, each followed by a BREAK.
+
+    `true` and `false` hold sorted junctions of candidates (GT, GC or AG). A candidate in
+    neither is unlabelled. The other arrays have an entry for each record.
+    """
+
+    bases: Bases
+    true: dict[Site, Junctions]
+    false: dict[Site, Junctions]
+    starts: Junctions
+    groups: NDArray[np.int64]  # records that share sequence share a group
+    complete: NDArray[np.bool_]  # a whole gene with all its sites labelled, not a window
+    sources: NDArray[np.str_]
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        return np.diff(self.starts, append=len(self.bases)) - 1
+
+    def record_of(self, junctions: ArrayLike) -> NDArray[np.intp]:
+        return np.searchsorted(self.starts, np.asarray(junctions), "right") - 1
+
+    def count(self, junctions: Junctions) -> NDArray[np.intp]:
+        """How many of the sorted junctions each record holds."""
+        return np.diff(np.searchsorted(junctions, self.starts), append=len(junctions))
+
+    def within(self, records: NDArray[np.bool_], junctions: Junctions) -> NDArray[np.bool_]:
+        """Which of the sorted junctions lie in the marked records."""
+        return np.repeat(records, self.count(junctions))
+
+    def subset(self, keep: NDArray[np.bool_]) -> Self:
+        """The records for which `keep` is true."""
+        sizes = self.lengths + 1
+        shifts = np.cumsum(sizes * ~keep)
+
+        def moved(junctions: Junctions) -> Junctions:
+            counts = self.count(junctions)
+            return junctions[np.repeat(keep, counts)] - np.repeat(shifts[keep], counts[keep])
+
+        return type(self)(
+            self.bases[np.repeat(keep, sizes)],
+            {site: moved(self.true[site]) for site in SITES},
+            {site: moved(self.false[site]) for site in SITES},
+            (self.starts - shifts)[keep],
+            self.groups[keep],
+            self.complete[keep],
+            self.sources[keep],
+        )
+
+    @classmethod
+    def join(cls, parts: Sequence["Examples"], share_groups: bool = False) -> Self:
+        """All records in order. Each part keeps groups of its own, unless `share_groups`."""
+        offsets = np.cumsum([0, *(len(part.bases) for part in parts)])
+        spans = [0 if share_groups else part.groups.max(initial=-1) + 1 for part in parts]
+
+        def chained(arrays: list[Junctions], shifts: Junctions = offsets) -> Junctions:
+            return np.concatenate([a + shift for a, shift in zip(arrays, shifts, strict=False)])
+
+        return cls(
+            np.concatenate([part.bases for part in parts]),
+            {site: chained([part.true[site] for part in parts]) for site in SITES},
+            {site: chained([part.false[site] for part in parts]) for site in SITES},
+            chained([part.starts for part in parts]),
+            chained([part.groups for part in parts], np.cumsum([0, *spans])),
+            np.concatenate([part.complete for part in parts]),
+            np.concatenate([part.sources for part in parts]),
+        )
+
+    def split(self, share: float, seed: int) -> tuple[Self, Self]:
+        """Training examples, and about `share` of the true sites held out, in whole groups."""
+        held = self._shuffled(np.random.default_rng(seed)) < share
+        return self.subset(~held), self.subset(held)
+
+    def folds(self, count: int, rng: np.random.Generator) -> NDArray[np.intp]:
+        """A fold for each record, with whole groups in each."""
+        return (self._shuffled(rng) * count).astype(np.intp)
+
+    def _shuffled(self, rng: np.random.Generator) -> NDArray[np.float64]:
+        """A place from 0 to 1 for each record's group, with the genes' sites evenly spread."""
+        _, group_of = np.unique(self.groups, return_inverse=True)
+        sites = np.bincount(group_of, self.complete * self.count(self.true["donor"]))
+        order = rng.permutation(len(sites))
+        places = np.empty(len(sites))
+        places[order] = (np.cumsum(sites[order]) - sites[order] / 2) / max(sites.sum(), 1)
+        return np.where(sites > 0, places, rng.random(len(sites)))[group_of]
+
+    def save(self, path: PathLike) -> None:
+        """Write a working file for a later step. Compressing would cost more than making it."""
+        arrays = {name: array for name, array in vars(self).items() if not isinstance(array, dict)}
+        for label, junctions in (("true", self.true), ("false", self.false)):
+            arrays |= {f"{label}.{site}": junctions[site] for site in SITES}
+        with atomic_path(path) as partial, partial.open("wb") as stream:
+            np.savez(stream, **arrays)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        with np.load(path) as archive:
+            arrays = dict(archive)
+        true, false = (
+            {site: arrays.pop(f"{label}.{site}") for site in SITES} for label in ("true", "false")
+        )
+        return cls(true=true, false=false, **arrays)
+
+
+def from_gene(
+    bases: Bases, span: tuple[int, int], sites: dict[Site, Junctions], group: int, source: str
+) -> Examples:
+    """One gene on its sense strand. Every candidate inside `span` but `sites` is false."""
+    true, false = {}, {}
+    for site in SITES:
+        candidates = find_candidates(bases, site)
+        candidates = candidates[(candidates > span[0]) & (candidates < span[1])]
+        real = np.isin(candidates, sites[site])
+        true[site], false[site] = candidates[real], candidates[~real]
+    return Examples(
+        np.append(bases, np.uint8(BREAK)),
+        true,
+        false,
+        np.zeros(1, np.int64),
+        np.array([group]),
+        np.array([True]),
+        np.array([source]),
+    )
+
+
+def from_genome(
+    genome: Genome, genes: list[Gene], source: str = "genes", flank: int = FLANK
+) -> Examples:
+    """A record for each gene. Contigs must be named as in the genome."""
+    records = []
+    for group, run in enumerate(overlapping_runs(merge_overlapping(genes))):
+        for gene in run:
+            start = max(gene.start - flank, 0)
+            bases = genome.fetch(gene.contig, start, gene.end + flank)
+            origin = start if gene.strand > 0 else start + len(bases)
+            low, high = sorted(gene.strand * (edge - origin) for edge in (gene.start, gene.end))
+            sites = {site: gene.strand * (gene.sites[site] - origin) for site in SITES}
+            sense = bases if gene.strand > 0 else reverse_complement(bases)
+            records.append(from_gene(sense, (low, high), sites, group, source))
+    return Examples.join(records, share_groups=True)
+
+
+def from_windows(
+    windows: Bases, junction: int, site: Site, real: bool, groups: NDArray[np.int64], source: str
+) -> Examples:
+    """A record for each row, labelled at `junction` alone, if a candidate lies there."""
+    count, length = windows.shape
+    bases = np.column_stack([windows, np.full(count, BREAK, np.uint8)]).ravel()
+    starts = np.arange(count) * (length + 1)
+    candidates = find_candidates(bases, site)
+    none = dict.fromkeys(SITES, np.empty(0, np.int64))
+    labelled = {**none, site: candidates[candidates % (length + 1) == junction]}
+    true, false = (labelled, none) if real else (none, labelled)
+    whole, sources = np.zeros(count, bool), np.full(count, source)
+    return Examples(bases, true, false, starts, groups, whole, sources)

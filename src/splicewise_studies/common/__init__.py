@@ -1,0 +1,1 @@
+"""What several studies share: public sets of human sites, intervals and result tables."""

@@ -1,0 +1,1 @@
+"""The splicing-factor study: protein sets, homology, PSSMs and validated classifiers."""
