@@ -8,6 +8,7 @@ from splicewise.formats.annotation.lines import (
     parse_strand,
     require,
     split_fields,
+    whole_number,
 )
 
 FIELDS = (
@@ -39,7 +40,8 @@ def parse_bed(lines: pl.DataFrame, source: str, blocked: bool) -> pl.DataFrame:
         )
     named = ~pl.col("name").is_in(["", "."])
     name = pl.when(named).then("name").otherwise(pl.format("line{}", "line"))
-    return one_per_line(rows, name, lone=pl.lit(not blocked))
+    coding = {"cds_start": pl.col("thick_start"), "cds_end": pl.col("thick_end")} if blocked else {}
+    return one_per_line(rows, name, lone=pl.lit(not blocked), **coding)
 
 
 def _expand_blocks(rows: pl.DataFrame, source: str) -> pl.DataFrame:
@@ -53,9 +55,10 @@ def _expand_blocks(rows: pl.DataFrame, source: str) -> pl.DataFrame:
         pl.col("sizes", "offsets")
         .str.replace_all(" ", "", literal=True)
         .str.strip_suffix(",")
-        .str.split(",")
+        .str.split(","),
+        *(whole_number(rows, name) for name in ("thick_start", "thick_end")),
     )
-    count = pl.col("count").cast(pl.Int64, strict=False)
+    count = whole_number(rows, "count")
     require(
         rows,
         (pl.col("sizes").list.len() == count) & (pl.col("offsets").list.len() == count),

@@ -8,6 +8,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from splicewise.formats.annotation.coding import settle_coding
+from splicewise.formats.annotation.labels import split_accession
+
 Format = Literal["gtf", "gff3", "bed", "star", "mzef"]
 
 
@@ -33,11 +36,6 @@ class Intervals:
         columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
         return cls(*map(np.concatenate, columns))
 
-    @classmethod
-    def from_frame(cls, frame: pl.DataFrame) -> "Intervals":
-        wide = frame.with_columns(pl.col("contig", "transcript", "line").cast(pl.Int64))
-        return cls(*(wide[field.name].to_numpy(writable=True) for field in fields(cls)))
-
 
 @dataclass(frozen=True)
 class Annotation:
@@ -57,38 +55,93 @@ class Annotation:
     lone: NDArray[np.bool_]  # for each transcript: a single exon, with both ends spliced
     genes: list[str]  # identifiers; one that occurs on two contigs or strands is two genes
     gene_names: list[str]  # symbols, or the identifier where the file has none
+    # The rest have a value for each transcript.
+    ids: list[str]  # as users write them, without a version; `transcripts` are the file's own keys
+    version: NDArray[np.int64]  # -1 for none
+    cds_start: NDArray[np.int64]  # junctions, around the stop codon too; -1 for none
+    cds_end: NDArray[np.int64]
+    cds_length: NDArray[np.int64]
+    cds_phase: NDArray[np.int8]  # coding bases before the first whole codon
+    tag_set: NDArray[np.int64]  # an index into `tag_sets`
+    tag_sets: list[str]  # each is a set of tags, joined by commas
 
 
-def assemble(pieces: pl.DataFrame, source: str, format: Format) -> Annotation:
+OPTIONAL: dict[str, pl.Expr] = {
+    **dict.fromkeys(("label", "version", "gene", "gene_name"), pl.lit(None, pl.String)),
+    **dict.fromkeys(("cds_start", "cds_end", "cds_phase"), pl.lit(None, pl.Int64)),
+    "tags": pl.lit([], pl.List(pl.String)),
+}
+
+
+def assemble(
+    transcripts: pl.DataFrame, pieces: pl.DataFrame, source: str, format: Format
+) -> Annotation:
     """Build an annotation from a parser's rows.
 
-    Each row has `contig start end strand line`, an integer `key` that the rows of one transcript
-    share and that rises in the file's order, and `name gene gene_name lone`.
+    `transcripts` has `contig strand name lone`, any of the `OPTIONAL` columns, and an integer
+    `key` that rises in the file's order. `pieces` has their `key start end line`.
     """
-    pieces = pieces.sort("key", "start").with_columns(transcript=pl.col("key").rle_id())
-    contigs = pieces["contig"].unique(maintain_order=True)
-    pieces = pieces.with_columns(pl.col("contig").cast(pl.Enum(contigs)).to_physical())
-    transcripts = pieces.filter(pl.col("transcript").diff().ne_missing(0))
+    pieces = pieces.select("key", "start", "end", "line").sort("key", "start")
+    absent = {name: value for name, value in OPTIONAL.items() if name not in transcripts}
+    transcripts = (
+        transcripts.filter(pl.col("key").is_in(pieces["key"].unique().implode()))
+        .sort("key")
+        .with_columns(**absent)
+        .with_columns(label=pl.coalesce("label", "name"))
+        .with_columns(gene=pl.coalesce("gene", "gene_name", "label"))
+    )
+    contigs, contig = _number(transcripts["contig"])
     # Numbering genes by their first transcript keeps the file's order.
-    first = pl.col("transcript").first().over("contig", "strand", "gene")
-    leader = transcripts.select(first).to_series().to_numpy()
-    leads = leader == np.arange(len(leader))
-    genes = transcripts.filter(leads)
+    gene_key = "contig", "strand", "gene"
+    leader = transcripts.with_row_index().select(pl.col("index").first().over(gene_key))
+    leaders, gene = np.unique(leader.to_series().to_numpy(), return_inverse=True)
+    symbol = pl.col("gene_name").drop_nulls().first().over(gene_key)
+    genes = transcripts.select("gene", gene_name=pl.coalesce(symbol, "gene"))[leaders]
 
-    rows = Intervals.from_frame(pieces)
+    number = pieces["key"].rle_id().to_numpy().astype(np.int64)
+    start, end, line = (
+        pieces[name].cast(pl.Int64).to_numpy(writable=True) for name in ("start", "end", "line")
+    )
+    strand = transcripts["strand"].to_numpy()
+    rows = Intervals(contig[number], start, end, strand[number], number, line)
     exons = rows[:0] if format == "star" else _merge_touching(rows)
+    introns = rows if format == "star" else _gaps(exons)
+
+    spans = introns if format == "star" else exons
+    frame = pl.DataFrame({"transcript": spans.transcript, "start": spans.start, "end": spans.end})
+    transcripts = settle_coding(transcripts, frame, shaded=format == "bed").with_columns(
+        *split_accession(pl.col("label"), pl.col("version")),
+        pl.col("tags").list.drop_nulls().list.unique().list.sort().list.join(","),
+    )
+    tag_sets, tag_set = _number(transcripts["tags"])
     return Annotation(
         source=source,
         format=format,
-        contigs=contigs.to_list(),
+        contigs=contigs,
         exons=exons,
-        introns=rows if format == "star" else _gaps(exons),
+        introns=introns,
         transcripts=transcripts["name"].to_list(),
-        gene=(np.cumsum(leads) - 1)[leader],
+        gene=gene,
         lone=transcripts["lone"].to_numpy(),
         genes=genes["gene"].to_list(),
-        gene_names=genes["gene_name"].fill_null(genes["gene"]).to_list(),
+        gene_names=genes["gene_name"].to_list(),
+        ids=transcripts["id"].to_list(),
+        version=transcripts["version"].fill_null(-1).to_numpy(),
+        cds_start=transcripts["cds_start"].to_numpy(),
+        cds_end=transcripts["cds_end"].to_numpy(),
+        cds_length=transcripts["cds_length"].to_numpy(),
+        cds_phase=transcripts["cds_phase"].cast(pl.Int8).to_numpy(),
+        tag_set=tag_set,
+        tag_sets=tag_sets,
     )
+
+
+def _number(values: pl.Series) -> tuple[list[str], NDArray[np.int64]]:
+    """The distinct values in order of appearance, and each value's place among them."""
+    distinct = values.unique(maintain_order=True)
+    return distinct.to_list(), values.cast(pl.Enum(distinct)).to_physical().cast(
+        pl.Int64
+    ).to_numpy()
 
 
 def _merge_touching(rows: Intervals) -> Intervals:

@@ -5,27 +5,25 @@ from urllib.parse import unquote
 
 import polars as pl
 
-from splicewise.formats.annotation.lines import (
-    TEXT,
-    data_lines,
-    parse_span,
-    parse_strand,
-    require,
-    split_fields,
-)
+from splicewise.formats.annotation.labels import read_tags
+from splicewise.formats.annotation.lines import TEXT, data_lines, require, split_fields
+from splicewise.formats.annotation.pieces import IS_PIECE, ROLE, Pieces, with_roles
 
 FIELDS = ("contig", "origin", "type", "start", "end", "score", "strand", "phase", "attributes")
 ATTRIBUTES = pl.col("attributes")
-# GFF3 allows a Sequence Ontology term, one of its children, or its accession.
-EXON = r"(?i)^(?:(?:\w*(?:coding|pseudogenic|interior)_)?exon|SO:0000147)$"
-# A transcript without exon rows, as gene finders and protein aligners write it, is made of these.
-EXON_PART = r"(?i)^(?:CDS|(?:\w+_|[35]'?-?)?UTR|(?:start|stop)_codon|SO:0000(?:316|20[345]))$"
-PLACE = ("contig", "strand")
+NAME, PARENT = pl.col("name"), pl.col("parent")
 
 
 def gtf_value(key: str) -> pl.Expr:
     value = ATTRIBUTES.str.extract(rf'(?:^|[;\s]){key}\s+("[^"]*"|[^;\s]+)').str.strip_chars('"')
     return pl.when(value != "").then(value)
+
+
+def gtf_transcript(gene: pl.Expr) -> pl.Expr:
+    """`transcript_id`, or the gene's where NCBI has left it empty or put a placeholder."""
+    stated = ATTRIBUTES.str.extract(r'(?:^|[;\s])transcript_id\s+("[^"]*"|[^;\s]+)')
+    name = stated.str.strip_chars('"')
+    return pl.when(name.is_in(["", "unknown_transcript_1"])).then(gene).otherwise(name)
 
 
 def gff3_value(key: str) -> pl.Expr:
@@ -51,60 +49,82 @@ def feature_rows(blocks: Iterable[pl.DataFrame], source: str) -> Iterator[pl.Dat
             return
 
 
-def parse_gtf(blocks: Iterable[pl.DataFrame], source: str) -> pl.DataFrame:
-    pieces, genes = [], []
+def parse_gtf(blocks: Iterable[pl.DataFrame], source: str) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The transcripts and their pieces, as `assemble` takes them."""
+    pieces = Pieces(
+        source,
+        gene_name=pl.coalesce(gtf_value("gene_name"), gtf_value("gene")),
+        version=gtf_value("transcript_version"),
+    )
     for rows in feature_rows(blocks, source):
-        rows = _exon_rows(rows, source).with_columns(name=gtf_value("transcript_id"))
+        rows = with_roles(rows).drop_nulls("role").with_columns(gene=gtf_value("gene_id"))
+        rows = rows.with_columns(name=gtf_transcript(pl.col("gene")), lone=False)
         require(
             rows,
-            pl.col("name").is_not_null(),
+            NAME.is_not_null() | ~IS_PIECE,
             source,
             'this {type} row has no transcript_id "..."; GTF needs one to join exons',
         )
-        # Attributes repeat on every row of a transcript, so read the others only once.
-        genes.append(
-            rows.filter(pl.col("name").is_first_distinct()).select(
-                "name", gene=gtf_value("gene_id"), gene_name=gtf_value("gene_name")
-            )
-        )
-        pieces.append(rows.select(*PLACE, "start", "end", "line", "exon", "name", lone=False))
-    return _group(pl.concat(pieces), pl.concat(genes))
+        pieces.add(rows.drop_nulls("name"))
+    return pieces.group()
 
 
-def parse_gff3(blocks: Iterable[pl.DataFrame], source: str) -> pl.DataFrame:
-    pieces, parents = [], []
-    kind, parent = pl.col("type"), pl.col("parent")
+def parse_gff3(blocks: Iterable[pl.DataFrame], source: str) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The transcripts and their pieces, as `assemble` takes them."""
+    gene_id = gff3_value("gene(?:_id|ID)")
+    symbol = pl.coalesce(gff3_value("gene_name"), gff3_value("gene"))
+    pieces, parents = Pieces(source, gene_id=gene_id, gene_name=symbol), []
     for rows in feature_rows(blocks, source):
+        rows = with_roles(rows)
         parents.append(
-            rows.filter(~kind.str.contains(f"{EXON}|{EXON_PART}"))
+            rows.filter(ROLE.is_null() | ~IS_PIECE)
             .with_columns(name=gff3_value("ID"))
             .drop_nulls("name")
             .select(
                 "name",
                 parent=gff3_value("Parent").str.split(",").list.first(),
-                gene_id=gff3_value("gene(?:_id|ID)"),
-                symbol=pl.coalesce(gff3_value("gene_name"), gff3_value("Name")),
+                label=gff3_value("transcript_id"),
+                version=gff3_value("version"),
+                stated_id=gene_id,
+                symbol=symbol,
+                title=gff3_value("Name"),
+                own_tags=read_tags(ATTRIBUTES),
             )
         )
-        rows = _exon_rows(rows, source).with_columns(parent=gff3_parents())
+        rows = rows.filter(IS_PIECE).with_columns(parent=gff3_parents())
         # Without a parent, an exon stands alone, and CDS rows that share an ID are one feature.
-        own_name = pl.coalesce(gff3_value("ID"), pl.format("line{}", "line"))
-        orphans = rows.filter(parent.is_null()).with_columns(name=own_name, lone="exon")
-        children = rows.drop_nulls("parent").with_columns(name=parent.str.split(","), lone=False)
-        pieces += [
-            part.select(*PLACE, "start", "end", "line", "exon", "name", "lone")
-            for part in (orphans, children.explode("name"))
-        ]
-    known = pl.concat(parents).unique("name", keep="first")
-    symbols = known.select(parent="name", parent_symbol="symbol")
-    genes = known.join(symbols, on="parent", how="left").select(
-        "name",
-        gene=pl.coalesce("parent", "gene_id"),
-        gene_name=pl.when(parent.is_null()).then("symbol").otherwise("parent_symbol"),
+        orphans = rows.filter(PARENT.is_null()).with_columns(
+            name=pl.coalesce(gff3_value("ID"), pl.format("line{}", "line")), lone=ROLE == "exon"
+        )
+        children = rows.drop_nulls("parent").with_columns(name=PARENT.str.split(","), lone=False)
+        rows = pl.concat([orphans, children.explode("name")]).sort("line", maintain_order=True)
+        pieces.add(rows.with_columns(gene=pl.lit(None, pl.String)))
+    transcripts, parts = pieces.group()
+    transcripts = _with_ancestors(transcripts, pl.concat(parents).unique("name", keep="first"))
+    escaped = ("contig", "name", "label", "gene", "gene_name")
+    return transcripts.with_columns(unescape(transcripts[name]) for name in escaped), parts
+
+
+def _with_ancestors(transcripts: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+    """Add what each transcript's own row and its gene's row say."""
+    links = known.select(parent="name", above="parent")
+    genes = known.select(top="name", top_id="stated_id", top_symbol=pl.coalesce("symbol", "title"))
+    # The gene may be two steps up (a miRNA's is), or none (a pseudogene holds its own exons).
+    rows = (
+        transcripts.join(known, on="name", how="left", maintain_order="left")
+        .join(links, on="parent", how="left", maintain_order="left")
+        .with_columns(top=pl.coalesce("above", "parent", "name"))
+        .join(genes, on="top", how="left", maintain_order="left")
     )
-    grouped = _group(pl.concat(pieces), genes)
-    return grouped.with_columns(
-        unescape(grouped[column]) for column in ("contig", "name", "gene", "gene_name")
+    # Ensembl and NCBI put the kind of a feature in front of its ID.
+    prefix = r"^(?:gene:|transcript:|gene-([A-Za-z])|rna-([A-Za-z]))"
+    top, name = (pl.col(column).str.replace(prefix, "${1}${2}") for column in ("top", "name"))
+    stated = pl.when(PARENT.is_null()).then(pl.coalesce("stated_id", "gene_id"))
+    return rows.with_columns(
+        label=pl.coalesce("label", name),
+        gene=pl.coalesce(stated, "top_id", top),
+        gene_name=pl.coalesce("symbol", "gene_name", "top_symbol"),
+        tags=pl.concat_list("tags", pl.col("own_tags").fill_null([])),
     )
 
 
@@ -113,25 +133,3 @@ def unescape(values: pl.Series) -> pl.Series:
     escaped = values.filter(values.str.contains("%", literal=True)).unique()
     plain = {value: unquote(value) for value in escaped}
     return values.replace({old: new for old, new in plain.items() if new.isprintable()})
-
-
-def _exon_rows(rows: pl.DataFrame, source: str) -> pl.DataFrame:
-    kind = pl.col("type")
-    rows = rows.with_columns(exon=kind.str.contains(EXON))
-    rows = rows.filter(pl.col("exon") | kind.str.contains(EXON_PART))
-    return parse_strand(parse_span(rows, source, first=1), source)
-
-
-def _group(pieces: pl.DataFrame, genes: pl.DataFrame) -> pl.DataFrame:
-    """Number the transcripts, name their genes, and drop parts that exon rows already cover."""
-    # A name may recur on another contig or strand, as the pseudoautosomal genes' do.
-    transcript = (*PLACE, "name", pl.when("lone").then("line").otherwise(0))
-    pieces = pieces.with_columns(covered=pl.col("exon").any().over(*transcript))
-    # A CDS row may also name a protein as its parent, which is no second transcript.
-    pieces = pieces.filter(pl.col("exon") | ~pl.col("covered").any().over("line"))
-    pieces = pieces.sort("line", maintain_order=True).with_row_index("row")
-    return (
-        pieces.with_columns(key=pl.col("row").min().over(*transcript))
-        .join(genes.unique("name", keep="first"), on="name", how="left")
-        .with_columns(gene=pl.coalesce("gene", "name"))
-    )

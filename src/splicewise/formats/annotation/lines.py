@@ -85,18 +85,24 @@ def require(rows: pl.DataFrame, condition: pl.Expr, source: str, problem: str) -
         raise DataError(f"{source}, line {row['line']}: {problem.format_map(shown)}")
 
 
+def whole_number(rows: pl.DataFrame, name: str) -> pl.Expr:
+    """A column of text as integers, with null where a cell is not exactly one."""
+    text = pl.col(name)
+    number = text.cast(pl.Int64, strict=False)
+    if not rows.select(number.has_nulls()).item():
+        return number
+    # pandas writes 5.0, and R writes 1e+05 where that is shorter than the digits. A longer
+    # exponent form has probably lost digits, and 1.000 may mean a thousand.
+    value = text.cast(pl.Float64, strict=False)
+    short = text.str.contains(r"e\+") & (text.str.len_chars() <= value.log10())
+    exact = short | text.str.contains(r"^\d+\.0$")
+    return number.fill_null(pl.when(exact).then(value).cast(pl.Int64, strict=False))
+
+
 def parse_span(rows: pl.DataFrame, source: str, first: int) -> pl.DataFrame:
     """Turn `start` and `end` into junctions; the format numbers its first base `first`."""
     for name in ("start", "end"):
-        text = pl.col(name)
-        number = text.cast(pl.Int64, strict=False)
-        if rows.select(number.has_nulls()).item():
-            # pandas writes 5.0, and R writes 1e+05 where that is shorter than the digits. A longer
-            # exponent form has probably lost digits, and 1.000 may mean a thousand.
-            value = text.cast(pl.Float64, strict=False)
-            short = text.str.contains(r"e\+") & (text.str.len_chars() <= value.log10())
-            exact = short | text.str.contains(r"^\d+\.0$")
-            number = number.fill_null(pl.when(exact).then(value).cast(pl.Int64, strict=False))
+        number = whole_number(rows, name)
         require(
             rows,
             number.is_between(first, LARGEST_POSITION),
@@ -121,13 +127,12 @@ def parse_strand(rows: pl.DataFrame, source: str) -> pl.DataFrame:
     return rows.with_columns(strand.replace_strict(codes, return_dtype=pl.Int8))
 
 
-def one_per_line(rows: pl.DataFrame, name: pl.Expr, lone: pl.Expr) -> pl.DataFrame:
+def tag_where(condition: pl.Expr, tag: str) -> pl.Expr:
+    return pl.when(condition).then(pl.lit(tag))
+
+
+def one_per_line(rows: pl.DataFrame, name: pl.Expr, lone: pl.Expr, **more: pl.Expr) -> pl.DataFrame:
     """The columns that `assemble` takes, for formats in which each line is a whole feature."""
     return rows.select(
-        *("contig", "start", "end", "strand", "line"),
-        key="line",
-        name=name,
-        gene=name,
-        gene_name=name,
-        lone=lone,
+        "contig", "start", "end", "strand", "line", key="line", name=name, lone=lone, **more
     )

@@ -1,7 +1,8 @@
 """Recognise an annotation's format from its content, and read it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 
 import polars as pl
@@ -54,18 +55,19 @@ def read_features(source: Source) -> Annotation:
         raise DataError(f"{name} holds no features")
     format, blocked = _recognise(data_lines(head), name)
     blocks = chain([head], blocks)
-    if format == "gtf":
-        pieces = parse_gtf(blocks, name)
-    elif format == "gff3":
-        pieces = parse_gff3(blocks, name)
-    elif format == "bed":
-        pieces = pl.concat(parse_bed(data_lines(block), name, blocked) for block in blocks)
+    if format in ("gtf", "gff3"):
+        transcripts, pieces = (parse_gtf if format == "gtf" else parse_gff3)(blocks, name)
     else:
-        parse = parse_star if format == "star" else mzef.parse_mzef
-        pieces = pl.concat(parse(data_lines(block), name) for block in blocks)
+        parsers: dict[Format, Callable[[pl.DataFrame, str], pl.DataFrame]] = {
+            "bed": partial(parse_bed, blocked=blocked),
+            "star": parse_star,
+            "mzef": mzef.parse_mzef,
+        }
+        pieces = pl.concat(parsers[format](data_lines(block), name) for block in blocks)
+        transcripts = pieces.filter(pl.col("key").is_first_distinct()).drop("start", "end")
     if pieces.is_empty():
         raise DataError(f"{name} holds no exon or CDS rows")
-    return assemble(pieces, name, format)
+    return assemble(transcripts, pieces, name, format)
 
 
 def _from_first_record(blocks: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:

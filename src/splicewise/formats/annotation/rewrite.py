@@ -14,6 +14,7 @@ from splicewise.formats.annotation.gff import (
     feature_rows,
     gff3_parents,
     gff3_value,
+    gtf_transcript,
     gtf_value,
     unescape,
 )
@@ -36,6 +37,7 @@ def write_without(
             {
                 "contig": pl.Series(features.contigs).gather(spans.contig),
                 "name": pl.Series(features.transcripts).gather(spans.transcript),
+                "owner": pl.Series(features.genes).gather(features.gene[spans.transcript]),
             }
         ).unique()
         rows = feature_rows(read_blocks(source), features.source)
@@ -43,7 +45,7 @@ def write_without(
             dropped = _gtf_lines(rows, names)
         else:
             # An exon without a parent may have no ID either, and is known by its line.
-            linked, edits = _gff3_lines(rows, names, features.transcripts)
+            linked, edits = _gff3_lines(rows, names.drop("owner"), features.transcripts)
             dropped = pl.concat([dropped.filter(features.lone[spans.transcript]), linked])
     for block in read_blocks(source):
         kept = block.filter(~pl.col("line").is_in(dropped.implode()))
@@ -62,12 +64,15 @@ def _gtf_lines(blocks: Iterator[pl.DataFrame], names: pl.DataFrame) -> pl.Series
         block.select(
             "line",
             "contig",
-            name=pl.when(~is_gene).then(pl.coalesce(gtf_value("transcript_id"), bare)),
+            name=pl.when(~is_gene).then(pl.coalesce(gtf_transcript(gtf_value("gene_id")), bare)),
             gene=pl.coalesce(gtf_value("gene_id"), pl.when(is_gene).then(bare)),
         )
         for block in blocks
-    ).join(names.with_columns(gone=True), on=["contig", "name"], how="left")
-    gone, named = pl.col("gone").fill_null(False), pl.col("name").is_not_null()
+    ).join(names.group_by("contig", "name").agg("owner"), on=["contig", "name"], how="left")
+    # Several genes may use one transcript_id.
+    owners, gene = pl.col("owner"), pl.col("gene")
+    gone = owners.is_not_null() & (gene.is_null() | owners.list.contains(gene))
+    named = pl.col("name").is_not_null()
     emptied = (gone.any() & (gone | ~named).all()).over("contig", "gene")
     return rows.filter(gone | (emptied & pl.col("gene").is_not_null()))["line"]
 
