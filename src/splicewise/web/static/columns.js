@@ -1,28 +1,20 @@
 // Table columns that several views share.
 
-import { h } from "./dom.js";
 import { badge, count, fixed, meter, siteLabel, strandSign } from "./text.js";
 
-export const nameColumn = (title, key, minor = false) => ({
-  title,
-  key,
-  minor,
-  cell: (row) => h("span", { class: "name", title: row[key] }, row[key]),
-});
+export const nameColumn = (title, key) => ({ title, key, name: true });
 
-export const scoreColumn = (title, key, minor = false) => ({
+export const scoreColumn = (title, key) => ({
   title,
   key,
-  minor,
   number: true,
   falling: true,
   cell: (row) => fixed(row[key]),
 });
 
-export const probabilityColumn = (digits, minor = false) => ({
+export const probabilityColumn = (digits) => ({
   title: "Probability",
   key: "probability",
-  minor,
   falling: true,
   cell: (row) => meter(row.probability, digits),
 });

@@ -7,7 +7,7 @@ const NAMES = new Intl.Collator("en", { numeric: true });
 
 /**
  * A column has a `title`, and a `key` to sort by or a `cell(row)` to show, or both. `number` aligns
- * it right, `falling` sorts it from the top first, and `minor` leaves it out on a phone.
+ * it right, `falling` sorts it from the top first, and `name` lets long text wrap.
  */
 export function table({ label, columns, rows, sortBy, onSelect, pageSize = 12 }) {
   const body = h("tbody", { onkeydown });
@@ -15,7 +15,7 @@ export function table({ label, columns, rows, sortBy, onSelect, pageSize = 12 })
   const previous = button("Previous", () => turnTo(page - 1));
   const next = button("Next", () => turnTo(page + 1));
   const pager = h("div", { class: "pager" }, range, previous, next);
-  const classOf = (column) => ["number", "minor"].filter((name) => column[name]).join(" ");
+  const classOf = (column) => ["number", "name"].filter((name) => column[name]).join(" ");
   const headers = columns.map((column) =>
     h(
       "th",

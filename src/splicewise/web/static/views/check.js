@@ -93,10 +93,10 @@ function results(rows, bases, job, settings, moveTo) {
         number: true,
         cell: (row) => (row === own ? "yours" : signed(along(row), 0)),
       },
-      { title: "Motif", minor: true, cell: (row) => flanks(bases, row) },
+      { title: "Motif", cell: (row) => flanks(bases, row) },
       scoreColumn("Score", "score"),
       VERDICT,
-      { title: "Rule", key: "rule", minor: true },
+      { title: "Rule", key: "rule" },
     ],
   });
   nearby.mark(own);

@@ -70,12 +70,12 @@ function results(rows, sequences, job, open) {
     legend: [key("exon", "exon"), key("real", "real boundary"), key("false", "false boundary")],
     label: "Exons",
     columns: [
-      nameColumn("Name", "contig", sequences.size === 1),
+      nameColumn("Name", "contig"),
       { title: "From", key: "start", number: true, cell: (row) => count(row.start + 1) },
       { title: "To", key: "end", number: true, cell: (row) => count(row.end) },
       STRAND,
-      { title: "Length", key: "length", number: true, minor: true },
-      probabilityColumn(3, true),
+      { title: "Length", key: "length", number: true },
+      probabilityColumn(3),
       VERDICT,
     ],
     describe: (row) => [

@@ -116,10 +116,9 @@ function changes({ rows, notes }, job) {
     STRAND,
     {
       title: "Probability",
-      minor: true,
       cell: (row) => arrow(row.ref_probability, row.alt_probability),
     },
-    { title: "Score", minor: true, cell: (row) => arrow(row.ref_score, row.alt_score) },
+    { title: "Score", cell: (row) => arrow(row.ref_score, row.alt_score) },
   ];
   const note = "The change is in probability. Positions are on the original.";
   return [

@@ -105,7 +105,7 @@ function results({ rows, notes }, sequences, job, settings, open) {
     label: "Sites",
     sortBy: "probability",
     columns: [
-      nameColumn("Name", "contig", sequences.size === 1),
+      nameColumn("Name", "contig"),
       JUNCTION,
       STRAND,
       SITE,
@@ -113,11 +113,10 @@ function results({ rows, notes }, sequences, job, settings, open) {
         title: "Motif",
         help: "The exon is in capitals",
         key: "motif",
-        minor: true,
         cell: (row) => flanks(sequences.get(row.contig), row),
       },
       scoreColumn("Score", "score"),
-      probabilityColumn(4, true),
+      probabilityColumn(4),
     ],
     describe,
   });
