@@ -1,4 +1,4 @@
-"""Exons and introns from GTF, GFF3, BED, STAR's SJ.out.tab and MZEF's output."""
+"""Exons and introns from GTF, GFF3, BED, genePred, STAR's SJ.out.tab and MZEF's output."""
 
 from splicewise.formats.annotation.features import Annotation, Intervals
 from splicewise.formats.annotation.lines import Source

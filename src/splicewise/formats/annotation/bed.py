@@ -1,8 +1,11 @@
 """BED: a row with blocks is a transcript, and any other row is one exon."""
 
+import re
+
 import polars as pl
 
 from splicewise.formats.annotation.lines import (
+    number_list,
     one_per_line,
     parse_span,
     parse_strand,
@@ -15,6 +18,9 @@ FIELDS = (
     *("contig", "start", "end", "name", "score", "strand", "thick_start", "thick_end"),
     *("colour", "count", "sizes", "offsets", "rest"),
 )
+# Columns 10 to 12. Whatever has become of the count, two lists show that the row has blocks.
+_LISTS = r'[^\t]*\t"?\d+, ?\d[^\t]*\t"?0,'
+BLOCKS = re.compile(rf"([^\t]*\t){{9}}({_LISTS}|\d+(\.0+)?\t\d[\d, ]*(\.0)?\t\d)")
 
 
 def parse_bed(lines: pl.DataFrame, source: str, blocked: bool) -> pl.DataFrame:
@@ -28,13 +34,13 @@ def parse_bed(lines: pl.DataFrame, source: str, blocked: bool) -> pl.DataFrame:
         source,
         "the strand is in column 4 or 5; BED has a name, a score and then the strand",
     )
-    rows = parse_strand(parse_span(rows, source, first=0), source)
+    rows = parse_strand(parse_span(rows, source, first=0, shortest=0), source)
     if blocked:
         rows = _expand_blocks(rows, source)
     else:
         require(
             rows,
-            ~pl.col("rest").fill_null("").str.contains(r'^(?:[^\t]*\t){3}\d+\t"?\d+,\d'),
+            ~pl.col("rest").fill_null("").str.contains(rf"^(?:[^\t]*\t){{3}}{_LISTS}"),
             source,
             "this row has BED12 blocks and the first row has none; give every row the same columns",
         )
@@ -52,10 +58,7 @@ def _expand_blocks(rows: pl.DataFrame, source: str) -> pl.DataFrame:
         "this row lacks the BED12 blocks that the first row has; give every row the same columns",
     )
     rows = rows.with_columns(
-        pl.col("sizes", "offsets")
-        .str.replace_all(" ", "", literal=True)
-        .str.strip_suffix(",")
-        .str.split(","),
+        *(number_list(name) for name in ("sizes", "offsets")),
         *(whole_number(rows, name) for name in ("thick_start", "thick_end")),
     )
     count = whole_number(rows, "count")
@@ -65,15 +68,13 @@ def _expand_blocks(rows: pl.DataFrame, source: str) -> pl.DataFrame:
         source,
         "blockCount is {count!r}; expected as many blockSizes and as many blockStarts",
     )
-    blocks = rows.explode("sizes", "offsets").with_columns(
-        pl.col("sizes", "offsets").cast(pl.Int64, strict=False)
-    )
+    blocks = rows.explode("sizes", "offsets")
     line, offset, size = pl.col("line"), pl.col("offsets"), pl.col("sizes")
     start = pl.col("start") + offset
     first, last = line.ne_missing(line.shift(1)), line.ne_missing(line.shift(-1))
     require(
         blocks,
-        (size > 0)
+        ((size > 0) | (pl.col("start") == pl.col("end")))
         & pl.when(first).then(offset == 0).otherwise(offset >= (offset + size).shift(1))
         & (~last | (start + size == pl.col("end"))),
         source,

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from splicewise.formats.annotation.coding import settle_coding
+from splicewise.formats.annotation.coding import measure_coding, settle_coding
 from splicewise.formats.annotation.labels import split_accession
 
-Format = Literal["gtf", "gff3", "bed", "star", "mzef"]
+Format = Literal["gtf", "gff3", "bed", "genepred", "star", "mzef"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ class Annotation:
 
     source: str
     format: Format
+    empty_rows: int  # rows of BED that hold no base, and were left out
     contigs: list[str]
     exons: Intervals
     introns: Intervals
@@ -74,7 +75,7 @@ OPTIONAL: dict[str, pl.Expr] = {
 
 
 def assemble(
-    transcripts: pl.DataFrame, pieces: pl.DataFrame, source: str, format: Format
+    transcripts: pl.DataFrame, pieces: pl.DataFrame, source: str, format: Format, empty_rows: int
 ) -> Annotation:
     """Build an annotation from a parser's rows.
 
@@ -106,10 +107,11 @@ def assemble(
     rows = Intervals(contig[number], start, end, strand[number], number, line)
     exons = rows[:0] if format == "star" else _merge_touching(rows)
     introns = rows if format == "star" else _gaps(exons)
+    del pieces, rows, number, start, end, line  # a hundred megabytes, for RefSeq
 
     spans = introns if format == "star" else exons
-    frame = pl.DataFrame({"transcript": spans.transcript, "start": spans.start, "end": spans.end})
-    transcripts = settle_coding(transcripts, frame, shaded=format == "bed").with_columns(
+    measured = measure_coding(transcripts, spans.transcript, spans.start, spans.end)
+    transcripts = settle_coding(measured, shaded=format == "bed").with_columns(
         *split_accession(pl.col("label"), pl.col("version")),
         pl.col("tags").list.drop_nulls().list.unique().list.sort().list.join(","),
     )
@@ -117,6 +119,7 @@ def assemble(
     return Annotation(
         source=source,
         format=format,
+        empty_rows=empty_rows,
         contigs=contigs,
         exons=exons,
         introns=introns,

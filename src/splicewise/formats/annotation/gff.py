@@ -14,15 +14,18 @@ ATTRIBUTES = pl.col("attributes")
 NAME, PARENT = pl.col("name"), pl.col("parent")
 
 
+def _gtf_text(key: str) -> pl.Expr:
+    # An ASCII word boundary lets the search skip ahead to the key.
+    return ATTRIBUTES.str.extract(rf'(?-u:\b){key}\s+("[^"]*"|[^;\s"][^;\s]*)').str.strip_chars('"')
+
+
 def gtf_value(key: str) -> pl.Expr:
-    value = ATTRIBUTES.str.extract(rf'(?:^|[;\s]){key}\s+("[^"]*"|[^;\s]+)').str.strip_chars('"')
-    return pl.when(value != "").then(value)
+    return _gtf_text(key).replace("", None)
 
 
 def gtf_transcript(gene: pl.Expr) -> pl.Expr:
     """`transcript_id`, or the gene's where NCBI has left it empty or put a placeholder."""
-    stated = ATTRIBUTES.str.extract(r'(?:^|[;\s])transcript_id\s+("[^"]*"|[^;\s]+)')
-    name = stated.str.strip_chars('"')
+    name = _gtf_text("transcript_id")
     return pl.when(name.is_in(["", "unknown_transcript_1"])).then(gene).otherwise(name)
 
 

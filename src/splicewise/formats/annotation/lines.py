@@ -1,7 +1,7 @@
 """Numbered lines of a text file, in blocks, and the checks that all parsers share."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO, TextIOWrapper
 from os import PathLike
@@ -11,7 +11,7 @@ from typing import TextIO
 import polars as pl
 
 from splicewise.errors import DataError
-from splicewise.formats.files import display_name, open_text
+from splicewise.formats.files import display_name, open_input
 
 Source = str | PathLike[str] | bytes | TextIO
 """A path (`-` is standard input), a file's content, or open text such as an `io.StringIO`."""
@@ -41,12 +41,18 @@ def source_name(source: Source) -> str:
     return getattr(source, "name", "the features")
 
 
+@contextmanager
+def _open(source: Source) -> Iterator[TextIO]:
+    if isinstance(source, str | PathLike | bytes):
+        with BytesIO(source) if isinstance(source, bytes) else open_input(source) as stream:
+            yield TextIOWrapper(stream, "utf-8-sig", errors="backslashreplace")
+    else:
+        yield source
+
+
 def read_blocks(source: Source) -> Iterator[pl.DataFrame]:
     """Yield frames of `line` (from 1) and `text`, which together hold every line."""
-    if isinstance(source, bytes):
-        source = TextIOWrapper(BytesIO(source), "utf-8-sig", errors="replace")
-    opened = open_text(source) if isinstance(source, str | PathLike) else nullcontext(source)
-    with opened as stream:
+    with _open(source) as stream:
         line = 1
         while block := stream.read(BLOCK_SIZE) + stream.readline():
             texts = pl.Series("text", [block.removesuffix("\n")]).str.split("\n").explode()
@@ -95,11 +101,17 @@ def whole_number(rows: pl.DataFrame, name: str) -> pl.Expr:
     # exponent form has probably lost digits, and 1.000 may mean a thousand.
     value = text.cast(pl.Float64, strict=False)
     short = text.str.contains(r"e\+") & (text.str.len_chars() <= value.log10())
-    exact = short | text.str.contains(r"^\d+\.0$")
+    exact = short | text.str.contains(r"^\d+\.00?$")
     return number.fill_null(pl.when(exact).then(value).cast(pl.Int64, strict=False))
 
 
-def parse_span(rows: pl.DataFrame, source: str, first: int) -> pl.DataFrame:
+def number_list(name: str) -> pl.Expr:
+    """A column of comma-separated text as lists of integers, with null for any other item."""
+    items = pl.col(name).str.replace_all(r" |,$|\.0$", "").str.split(",")
+    return items.cast(pl.List(pl.Int64), strict=False)
+
+
+def parse_span(rows: pl.DataFrame, source: str, first: int, shortest: int = 1) -> pl.DataFrame:
     """Turn `start` and `end` into junctions; the format numbers its first base `first`."""
     for name in ("start", "end"):
         number = whole_number(rows, name)
@@ -113,7 +125,7 @@ def parse_span(rows: pl.DataFrame, source: str, first: int) -> pl.DataFrame:
     start = pl.col("start") - first
     require(
         rows,
-        start < pl.col("end"),
+        start + shortest <= pl.col("end"),
         source,
         "{start} to {end} holds no base; expected the lower position first, on either strand",
     )
