@@ -111,7 +111,7 @@ def test_tables_with_their_headers(mark):
     spliceai = "NAME CHROM STRAND TX_START TX_END EXON_START EXON_END"
     first, second = read(
         table(mark + spliceai),
-        table("ONE c + 10 90 10, 90,"),
+        table("ONE c + 10 90 10, 90, checked"),
         table("ABC c - 100 600 100,300,500, 200,400,600,"),
     )
     assert (first.gene, first.exons.tolist()) == ("ONE", [[10, 90]])
@@ -232,7 +232,7 @@ def test_bed_that_is_thick_throughout_is_coding_only_if_in_whole_codons(lengths,
 def test_bed12_with_numbers_saved_as_decimals():
     rows = [
         table("c 100.0 600.0 a 0.0 - 199.0 522.0 0.0 3.0 100,100,100 0,200,400"),
-        table("c 0.0 90.0 b 0.0 + 0.0 0.0 0.0 1.0 90.0 0.0"),
+        table("c 0.0 9.0E+01 b 0.0 + 0.0 0.0 0.0 1.0 90.0 0.0"),
     ]
     for found in (read(*rows), read(*reversed(rows))):
         first = found[found.find("a")[0]]

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
@@ -23,6 +24,7 @@ Columns = TypeVar("Columns", bound="Transcripts")
 
 VERSION = 1  # raise it whenever the readers would make something else of the same file
 SMALLEST = 1 << 18  # bytes; a smaller file is parsed in a few hundredths of a second
+SLOW = 1 << 24  # bytes; a compressed file of this size takes several seconds
 KEPT = 20  # indexes; a pipeline that reads a new file each time must not fill the disk
 
 
@@ -46,6 +48,8 @@ def indexed(source: object, kind: type[Columns], parse: Callable[[], Columns]) -
             columns = json.loads(arrays["text"].tobytes()) | {"source": str(source)}
             stored = (field.name for field in fields(kind) if field.name not in columns)
             return kind(**columns, **{name: arrays[name] for name in stored})
+    if status.st_size >= SLOW and sys.stderr.isatty():
+        print(f"Indexing {source}; later runs will open it at once", file=sys.stderr)
     transcripts = parse()
     with suppress(OSError, DataError):
         _save(index, stamp, transcripts)

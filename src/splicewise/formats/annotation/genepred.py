@@ -20,7 +20,7 @@ SPLICEAI = (*SPAN, "starts", "ends", "rest")
 GENEPRED = (*SPAN, "cds_start", "cds_end", "count", "starts", "ends")
 EXTENDED = (*GENEPRED, "score", "name2", "left_status", "right_status", "frames", "rest")
 
-_NUMBER, _LIST = r"\t\d[\d.e+]*", r"\t\d[\d,. ]*"
+_NUMBER, _LIST = r"\t\d[\d.eE+]*", r"\t\d[\d,. ]*"
 _ROW = re.compile(
     rf"(?P<first>[^\t]*\t)?[^\t]+\t[^\t]+\t[-+.](?:{_NUMBER}){{2}}"
     rf"(?P<cds>(?:{_NUMBER}){{3}})?(?:{_LIST}){{2}}(?:\t|$)"
@@ -33,7 +33,8 @@ def genepred_fields(row: str) -> tuple[str, ...] | None:
         return None
     if not match["cds"]:
         # Other tables, too, have some numbers after a strand.
-        return SPLICEAI if not match["first"] and match.end() == len(row) else None
+        certain = match.end() == len(row) or "," in match[0]
+        return SPLICEAI if certain and not match["first"] else None
     # refGene starts with an index for UCSC's browser, and refFlat with the gene.
     first = match["first"] or ""
     return ("bin" if re.fullmatch(r"[\d.]+\t", first) else "symbol",) * bool(first) + EXTENDED
@@ -81,7 +82,7 @@ def _details() -> dict[str, pl.Expr]:
     frame = pl.when(forward).then(frames.list.first()).otherwise(frames.list.last())
     coding = pl.col("cds_start") < pl.col("cds_end")
     return {
-        "gene_name": pl.coalesce("symbol", pl.when(extended).then("name2")),
+        "gene_name": pl.coalesce(pl.when(extended).then("name2"), "symbol"),
         "cds_phase": -frame % 3,
         "tags": pl.concat_list(
             tag_where(

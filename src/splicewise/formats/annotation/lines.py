@@ -98,10 +98,12 @@ def whole_number(rows: pl.DataFrame, name: str) -> pl.Expr:
     if not rows.select(number.has_nulls()).item():
         return number
     # pandas writes 5.0, and R writes 1e+05 where that is shorter than the digits. A longer
-    # exponent form has probably lost digits, and 1.000 may mean a thousand.
+    # exponent form may have lost the digits that it does not show, and 1.000 may mean a thousand.
     value = text.cast(pl.Float64, strict=False)
     short = text.str.contains(r"e\+") & (text.str.len_chars() <= value.log10())
-    exact = short | text.str.contains(r"^\d+\.00?$")
+    decimals = text.str.extract(r"^\d\.(\d+)[eE]\+").str.len_chars()
+    full = (decimals + 1 > value.log10()) & (value % 1 == 0)
+    exact = short | full | text.str.contains(r"^\d+\.00?$")
     return number.fill_null(pl.when(exact).then(value).cast(pl.Int64, strict=False))
 
 
