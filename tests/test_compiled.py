@@ -1,3 +1,6 @@
+import os
+import pty
+import resource
 import shutil
 import subprocess
 import sys
@@ -40,3 +43,24 @@ def test_a_kernel_is_compiled_again_when_a_constant_that_it_imports_changes(tmp_
         (package / "settings.py").write_text(f"VALUE = {value}")
         printed = subprocess.check_output([sys.executable, tmp_path / "program.py"], text=True)
         assert printed.strip() == value
+
+
+def test_a_terminal_hears_of_compiling_once(tmp_path):
+    (tmp_path / "program.py").write_text(PROGRAM)
+    screen, terminal = pty.openpty()
+    for _ in range(2):
+        subprocess.run([sys.executable, tmp_path / "program.py", "more"], stderr=terminal)
+    os.write(terminal, b"end")
+    assert os.read(screen, 1000).count(b"Compiling") == 1
+    os.close(screen)
+    os.close(terminal)
+
+
+def test_a_cache_that_cannot_be_written_does_not_stop_the_run(tmp_path):
+    (tmp_path / "program.py").write_text(PROGRAM)
+    done = subprocess.run(
+        [sys.executable, tmp_path / "program.py"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        capture_output=True,
+    )
+    assert (done.stdout, done.stderr) == (b"[2. 2.] True\n", b"")
