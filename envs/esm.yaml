@@ -23,6 +23,7 @@ dependencies:
       - cycler==0.12.1
       - et-xmlfile==2.0.0
       - fastapi==0.170.9
+      - filelock==4.7.0
       - fonttools==4.69.1
       - h11==0.16.0
       - idna==3.22
@@ -32,12 +33,14 @@ dependencies:
       - jsonschema==4.26.0
       - jsonschema-specifications==2025.9.1
       - kiwisolver==1.5.1
+      - lark==1.3.1
       - llvmlite==0.50.0
       - logomaker==0.8.7
       - markdown-it-py==4.4.0
       - markupsafe==3.0.4
       - matplotlib==3.11.2
       - mdurl==0.1.2
+      - mutalyzer-hgvs-parser==0.5.0
       - narwhals==2.31.0
       - numba==0.68.1
       - numpy==2.4.6
@@ -49,11 +52,13 @@ dependencies:
       - platformdirs==4.16.0
       - polars==2.2.0
       - polars-runtime-32==2.2.0
+      - pooch==1.9.0
       - pydantic==2.14.4
       - pydantic-core==2.50.5
       - pygments==2.21.1
       - pyparsing==3.3.4
       - pysam==0.24.1
+      - python-calamine==0.12.0
       - python-dateutil==4.0.0
       - pyyaml==6.0.5
       - referencing==0.37.0
@@ -66,6 +71,7 @@ dependencies:
       - shellingham==1.5.4
       - starlette==1.11.2
       - threadpoolctl==3.8.0
+      - tqdm==4.70.2
       - typer==0.35.0
       - typing-extensions==4.16.0
       - typing-inspection==0.4.5

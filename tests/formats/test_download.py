@@ -10,10 +10,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from splicewise.assets import download, transfer
-from splicewise.assets.download import cache_folder, content_problem, fetch_source
+from splicewise.assets import download
+from splicewise.assets.cache import cache_folder
+from splicewise.assets.download import content_problem, fetch_source
 from splicewise.assets.sources import Source, all_sources, read_receipt
 from splicewise.errors import DataError
+from splicewise_studies.factors.uniprot_pages import download_pages
 
 BODY = b"ACGT" * 1000
 DIGEST = hashlib.sha256(BODY).hexdigest()
@@ -48,7 +50,7 @@ def server():
 @pytest.fixture
 def pauses(monkeypatch):
     taken = []
-    monkeypatch.setattr(transfer, "sleep", taken.append)
+    monkeypatch.setattr("time.sleep", taken.append)
     return taken
 
 
@@ -65,7 +67,7 @@ def fetch(monkeypatch, folder, server, pauses):
     def call(mirror=None, url=f"{server.url}/data", file="data.txt", **check):
         source = Source("example", file, url, "Credit", **(check or {"sha256": DIGEST}))
         monkeypatch.setattr(download, "find_source", lambda name: source)
-        return fetch_source("example", folder, mirror)
+        return fetch_source("example", folder, mirror, download_pages)
 
     return call
 
@@ -97,16 +99,16 @@ def test_a_damaged_copy_is_fetched_again(fetch, server):
 
 def test_passing_faults_are_retried(fetch, server, pauses):
     cut_short = (200, {"Content-Length": len(BODY)}, BODY[:100])
-    server.replies = [(503, {}, b""), (429, {"Retry-After": 7}, b""), cut_short, (200, {}, BODY)]
+    server.replies = [(503, {}, b""), (429, {}, b""), cut_short, (200, {}, BODY)]
     assert fetch().read_bytes() == BODY
-    assert pauses == [1, 7, 4]
+    assert pauses == [1, 2, 3]
 
 
 @pytest.mark.parametrize(
     ("replies", "message"),
     [
         ([(404, {}, b"")], "answered 404"),
-        ([(500, {}, b"")] * 6, "answered 500"),
+        ([(500, {}, b"")] * 4, "answered 500"),
         ([(200, {}, b"<html>Sign in to this network</html>")], "has the digest"),
     ],
 )
@@ -123,19 +125,22 @@ def test_without_a_network_the_message_is_quick_and_says_what_to_do(fetch, pause
         closed.bind(("127.0.0.1", 0))
         with pytest.raises(DataError, match=r"example: cannot reach.*SPLICEWISE_MIRROR.*make demo"):
             fetch(url=f"http://127.0.0.1:{closed.getsockname()[1]}/data")
-    assert pauses == [1]
+    assert sum(pauses) < 10
 
 
-def test_uniprot_pages_are_joined(fetch_pages, server):
+def test_uniprot_pages_are_joined(fetch_pages, server, pauses):
     second = "/search?fields=accession,sequence&cursor=abc&size=2"
     server.replies = [
         page(b"P1\tMA\nP2\tMC\n", 3, server.url + second),
         (502, {}, b""),
+        (429, {"Retry-After": 7}, b""),
+        (200, {"Content-Length": 100}, HEADER),
         page(b"P3\tMD\n", 3),
     ]
     path = fetch_pages()
     assert gzip.decompress(path.read_bytes()) == HEADER + b"P1\tMA\nP2\tMC\nP3\tMD\n"
-    assert server.paths[1:] == [second, second]
+    assert server.paths[1:] == [second] * 4
+    assert 7 in pauses
     assert read_receipt(path).release == "2024_06"
 
 
@@ -195,10 +200,24 @@ def test_a_chromosome_is_checked_by_its_first_bases(tmp_path, fasta, right):
     assert (content_problem(source, tmp_path / "x.fa.gz") is None) == right
 
 
+def test_a_download_is_as_readable_as_any_new_file(fetch, server, tmp_path):
+    server.replies = [(200, {}, BODY)]
+    (tmp_path / "new").touch()
+    assert fetch().stat().st_mode == (tmp_path / "new").stat().st_mode
+
+
+def test_a_read_only_cache_serves_what_it_holds_and_nothing_else(monkeypatch, tmp_path):
+    (tmp_path / "held").touch()
+    monkeypatch.setenv("SPLICEWISE_CACHE", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr("os.access", lambda path, mode: path != tmp_path)  # root may write anywhere
+    assert cache_folder(holding="held") == tmp_path
+    assert cache_folder(holding="other") == cache_folder() != tmp_path
+
+
 def test_without_a_usable_home_the_cache_is_temporary(monkeypatch, tmp_path):
     (tmp_path / "file").touch()
-    monkeypatch.delenv("SPLICEWISE_CACHE", raising=False)
-    for variable in ("HOME", "XDG_CACHE_HOME"):
+    for variable in ("SPLICEWISE_CACHE", "HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(variable, str(tmp_path / "file"))
     assert cache_folder().is_dir()
 

@@ -1,17 +1,16 @@
 """Fetching a listed source, from its address or a mirror folder, and checking its content."""
 
-import atexit
 import hashlib
 import json
 import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import asdict
 from datetime import date
 from pathlib import Path
-
-import platformdirs
+from urllib.parse import urlsplit
 
 from splicewise.assets.sources import (
     Receipt,
@@ -27,52 +26,115 @@ from splicewise.formats.archives import read_members
 from splicewise.formats.files import PathLike, atomic_path, open_input, open_output
 
 BLOCK = 1 << 20
+RETRIES = 3  # pooch waits 1, 2 and 3 seconds before them
+TIMEOUTS = (6, 120)  # to connect, and between bytes
+
+Progress = Callable[[str], None]
+Downloader = Callable[[str, Path], str | None]  # saves an address as a file; gives its release
 
 
-def cache_folder() -> Path:
-    """Where commands keep downloads: SPLICEWISE_CACHE, or else the user's cache folder.
-
-    A user who has none gets a folder that lasts as long as the process.
-    """
-    if chosen := os.environ.get("SPLICEWISE_CACHE"):
-        return Path(chosen).expanduser()
-    try:
-        folder = platformdirs.user_cache_path("splicewise", ensure_exists=True)
-        if folder.is_absolute() and os.access(folder, os.W_OK):
-            return folder
-    except (OSError, RuntimeError):
-        pass
-    folder = Path(tempfile.mkdtemp(prefix="splicewise-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
+class DownloadError(Exception):
+    """The server did not deliver. The caller knows which source it was and what to advise."""
 
 
-def fetch_source(name: str, folder: PathLike, mirror: PathLike | None = None) -> Path:
+def to_stderr(line: str) -> None:
+    print(line, file=sys.stderr)
+
+
+def find_mirror(mirror: PathLike | None = None) -> Path | None:
+    """The folder that stands in for the network: `mirror`, or else SPLICEWISE_MIRROR."""
+    chosen = mirror or os.environ.get("SPLICEWISE_MIRROR")
+    return Path(chosen).expanduser() if chosen else None
+
+
+def download_file(url: str, target: Path) -> None:
+    """Save one file as the server holds it, with retries, and with a bar on a terminal."""
+    import pooch  # slow to import, seldom needed
+    import requests
+
+    get = pooch.HTTPDownloader(
+        progressbar=sys.stderr.isatty(),
+        chunk_size=1 << 18,
+        timeout=TIMEOUTS,
+        # A server may otherwise label a .gz file as encoded, and have it unpacked on the way.
+        headers={"Accept-Encoding": "identity"},
+    )
+
+    def attempt(*arguments: object) -> None:
+        try:
+            get(*arguments)
+        except requests.HTTPError as error:
+            assert error.response is not None
+            if (status := error.response.status_code) < 500 and status not in (408, 429):
+                raise DownloadError(describe_failure(url, error)) from error  # no use in retrying
+            raise
+
+    pooch.get_logger().setLevel("WARNING")  # it would announce temporary names
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as folder:
+        files = pooch.Pooch(Path(folder), "", {"file": None}, {"file": url}, RETRIES)
+        try:
+            saved = files.fetch("file", downloader=attempt)
+        except requests.RequestException as error:
+            raise DownloadError(describe_failure(url, error)) from error
+        target.touch()
+        shutil.copymode(target, saved)  # pooch's file is for its owner alone
+        os.replace(saved, target)
+
+
+def describe_failure(url: str, error: Exception) -> str:
+    """An error of `requests` in a few words."""
+    import requests
+
+    host = urlsplit(url).netloc
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return f"{host} answered {error.response.status_code} {error.response.reason}"
+    if isinstance(error, requests.exceptions.SSLError):
+        return f"no secure connection to {host} ({error})"
+    lost = isinstance(error, requests.exceptions.ChunkedEncodingError)
+    return f"lost {host} midway" if lost else f"cannot reach {host}"
+
+
+def fetch_source(
+    name: str,
+    folder: PathLike,
+    mirror: PathLike | None = None,
+    download_pages: Downloader | None = None,
+) -> Path:
+    """`fetch` for an entry of sources.yaml. One that comes in pages needs `download_pages`."""
+    source = find_source(name)
+    if not source.paged:
+        return fetch(source, folder, find_mirror(mirror))
+    assert download_pages, f"{name} comes in pages"
+    return fetch(source, folder, find_mirror(mirror), download=download_pages)
+
+
+def fetch(
+    source: Source,
+    folder: PathLike,
+    mirror: Path | None,
+    progress: Progress = to_stderr,
+    download: Downloader = download_file,
+) -> Path:
     """The checked copy of a source in `folder`, fetched unless an intact one is there.
 
-    With `mirror`, or else SPLICEWISE_MIRROR, the file comes from that folder and the network
-    is not used.
+    With a mirror, the file comes from that folder and the network is not used.
     """
-    source = find_source(name)
     target = Path(folder) / source.file
     if is_intact(target):
         return target
-    mirror = mirror or os.environ.get("SPLICEWISE_MIRROR")
+    origin = mirror / source.file if mirror else source.url
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with atomic_path(target) as partial:
-            if mirror:
-                origin = Path(mirror).expanduser() / source.file
+            if isinstance(origin, Path):
                 release = _copy(source, origin, partial)
             else:
-                release = _download(source, partial)
+                progress(f"Downloading {source.name}: {source.credit}")
+                release = download(origin, partial)
             if problem := content_problem(source, partial):
-                raise DataError(
-                    f"source {name} from {origin if mirror else source.url} {problem}; "
-                    "nothing was kept"
-                )
+                raise DataError(f"source {source.name} from {origin} {problem}; nothing was kept")
             receipt = Receipt(
-                source=name,
+                source=source.name,
                 origin="mirror" if mirror else source.url,
                 date=date.today().isoformat(),
                 sha256=file_digest(partial),
@@ -80,8 +142,16 @@ def fetch_source(name: str, folder: PathLike, mirror: PathLike | None = None) ->
             )
             with open_output(receipt_path(target)) as handle:
                 handle.write(json.dumps(asdict(receipt), indent=2).encode())
+    except DownloadError as error:
+        raise DataError(
+            f"cannot download source {source.name}: {error}. Try again later, or save {source.url} "
+            f"as {source.file} in a folder and set SPLICEWISE_MIRROR to that folder. "
+            "`make demo` needs no download"
+        ) from error
     except OSError as error:
-        raise DataError(f"cannot save source {name} in {folder}: {error.strerror}") from error
+        raise DataError(
+            f"cannot save source {source.name} in {folder}: {error.strerror}"
+        ) from error
     return target
 
 
@@ -95,23 +165,6 @@ def _copy(source: Source, original: Path, target: Path) -> str | None:
     # A mirror made from an earlier run's downloads still knows UniProt's release.
     receipt = read_receipt(original)
     return receipt.release if receipt and is_intact(original) else None
-
-
-def _download(source: Source, target: Path) -> str | None:
-    from splicewise.assets.transfer import Transfer, TransferError  # slow to import, seldom needed
-
-    print(f"Downloading {source.name}: {source.credit}", file=sys.stderr)
-    try:
-        if source.paged:
-            return Transfer(source.name).uniprot_pages(source.url, target)
-        Transfer(source.name).file(source.url, target)
-        return None
-    except TransferError as error:
-        raise DataError(
-            f"cannot download source {source.name}: {error}. Try again later, or save {source.url} "
-            f"as {source.file} in a folder and set SPLICEWISE_MIRROR to that folder. "
-            "`make demo` needs no download"
-        ) from error
 
 
 def content_problem(source: Source, path: Path) -> str | None:

@@ -70,6 +70,11 @@ def contig_build(name: str, length: int | None = None) -> str | None:
     return BUILDS[lengths.index(length)] if length in lengths else None
 
 
+def chromosome_lengths(build: str) -> dict[str, int]:
+    """The lengths of 1 to 22, X and Y in one of BUILDS."""
+    return {key: row[1 + BUILDS.index(build)] for key, row in _HUMAN.items()}
+
+
 def genome_build(lengths: Mapping[str, int]) -> str | None:
     """GRCh37 or GRCh38, if all the chromosomes that tell a build agree on it."""
     builds = {contig_build(name, length) for name, length in lengths.items()} - {None}

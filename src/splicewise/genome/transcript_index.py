@@ -13,7 +13,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from splicewise.assets.download import cache_folder
+from splicewise.assets.cache import cache_folder
 from splicewise.errors import DataError
 from splicewise.formats.files import atomic_path
 

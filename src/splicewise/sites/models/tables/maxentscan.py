@@ -44,9 +44,10 @@ _TABLES = {
 def maxentscan_scorers(archive: PathLike | None = None) -> dict[Site, TableScorer]:
     """Scorers from `maxentscan.zip`, which is fetched if no path is given."""
     if archive is None:
-        from splicewise.assets.download import cache_folder, fetch_source
+        from splicewise.assets.cache import cache_folder
+        from splicewise.assets.download import fetch_source
 
-        archive = fetch_source("maxentscan", cache_folder())
+        archive = fetch_source("maxentscan", cache_folder(holding="maxentscan.zip"))
     files = read_members(archive, r"/splicemodels/me2x(5|3acc\d)$")
     return {site: _scorer(site, files) for site in SITES}
 
