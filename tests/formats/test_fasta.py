@@ -1,13 +1,20 @@
 import gzip
+import io
 import os
+import re
+import struct
 from functools import partial
 from unittest.mock import patch
 
 import pysam
 import pytest
+from Bio import SeqIO
+from Bio.Seq import MutableSeq, Seq
+from Bio.SeqRecord import SeqRecord
 from hypothesis import given
 from hypothesis import strategies as st
 
+from splicewise import scan, score_windows
 from splicewise.errors import DataError
 from splicewise.formats import fasta
 from splicewise.formats.dna import decode
@@ -62,7 +69,8 @@ def test_layout_and_block_size_do_not_matter(
         (b"\n\n", "holds no sequences"),
         (b"ACGT\nAE", "line 2: found 'E'"),
         (b"ACGT\n>a\nA", "line 1: found .A.*expected a FASTA header"),
-        (b"@read\nACGT\n+\nII>I\n", "line 1: this looks like FASTQ"),
+        (b"@a\nAC\n+\nI>\n@b\nAE\n+\nII\n", "line 6: found 'E'"),
+        (b"@a\nAC\n+\nI>\n@b\nACGT\n+\nII", "read 2: the FASTQ is damaged or cut short"),
         (b">p\r\nACG\r\nMKLV\r\n", "line 3: found 'L', so this looks like protein"),
         (b">a\nAC-GT\n", "line 2: found the alignment gap"),
         (b">a\nACGT>b\nAC\n", "line 2: a header starts in the middle"),
@@ -112,10 +120,86 @@ def test_index_older_than_its_file_is_ignored(tmp_path):
 
 
 def test_large_genome_goes_through_a_temporary_file(monkeypatch):
-    monkeypatch.setattr("splicewise.genome.sequence.IN_MEMORY", 4)
+    monkeypatch.setattr("splicewise.formats.genome_copy.IN_MEMORY", 4)
     assert parsed(CLEAN, 8) == RECORDS
 
 
 def test_sequences_in_memory():
     assert contents(RECORDS) == RECORDS
     assert contents(b"\xef\xbb\xbfacgu\r\nAC") == {"sequence": "ACGTAC"}
+
+
+GENE = "TTTTTTTTCTTTTTCTTTTCCTTACAGGTTCCAGGTAAGTCCNNACTTACCTGAA"
+SHORT = ("--model", "maxent", "--all")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f">a caf\xe9 \xb5\n;g\xe8ne\n{GENE}\n".encode("latin-1"),
+        f">a\r\n{GENE}\r\n".encode("utf-16"),
+        f"@a caf\xe9\n{GENE}\n+\n@>{'I' * (len(GENE) - 2)}\n".encode("latin-1"),
+        f"\r\n@a\r\n{GENE}\r\n+a\r\n{'+' * len(GENE)}\r\n\r\n".encode("utf-8-sig"),
+        gzip.compress(f"@a\n{GENE[:9]}\n{GENE[9:]}\n+\nIIIIIIIII\n{'@' * len(GENE[9:])}".encode()),
+    ],
+    ids=["latin-1", "utf-16", "fastq", "fastq from windows", "wrapped fastq"],
+)
+def test_scan_gives_the_clean_result(run, text):
+    clean = run("scan", "-", *SHORT, stdin=f">a\n{GENE}\n")
+    assert "a\t34\t+\tdonor" in clean.out
+    assert run("scan", "-", *SHORT, stdin=text) == clean
+
+
+def twobit(records):
+    """UCSC's format, with each record's first two bases soft-masked."""
+    index, body = b"", b""
+    start = 16 + sum(len(name) + 5 for name in records)
+    for name, bases in records.items():
+        index += bytes([len(name)]) + name.encode() + struct.pack("<I", start + len(body))
+        gaps = list(re.finditer("N+", bases))
+        numbers = [len(bases), len(gaps), *(gap.start() for gap in gaps)]
+        numbers += [*(len(gap[0]) for gap in gaps), 1, 0, 2, 0]
+        digits = bases.translate(str.maketrans("TCAGN", "01230")) + "0" * (-len(bases) % 4)
+        body += struct.pack(f"<{len(numbers)}I", *numbers)
+        body += int(digits, 4).to_bytes(len(digits) // 4)
+    return struct.pack("<4I", 0x1A412743, 0, len(records), 0) + index + body
+
+
+def test_twobit_is_a_genome_and_can_be_scanned(tmp_path):
+    records = {"one": GENE, "two": "NNACG"}
+    path = tmp_path / "genome.2bit"
+    path.write_bytes(twobit(records))
+    assert contents(path) == records
+    assert decode(Genome(path).fetch("one", 41, 47)) == GENE[41:47]
+    assert scan(path, "maxent").equals(scan(records, "maxent"))
+
+
+def test_twobit_cut_anywhere_is_an_error(tmp_path):
+    whole = twobit({"one": GENE, "two": "NNACGTTGCA"})
+    for size in range(4, len(whole)):
+        (tmp_path / "cut.2bit").write_bytes(whole[:size])
+        with pytest.raises(DataError, match="cut short"):
+            Genome(tmp_path / "cut.2bit")
+
+
+def test_biopython_objects():
+    def records():
+        return SeqIO.parse(io.StringIO(CLEAN.decode()), "fasta")
+
+    seqs = {name: Seq(bases) for name, bases in RECORDS.items()}
+    for source in (records(), list(records()), SeqIO.to_dict(records()), seqs):
+        assert contents(source) == RECORDS
+    assert contents(next(records())) == {"one": RECORDS["one"]}
+    for one in (Seq("ACGU"), MutableSeq("ACGT"), SeqRecord(Seq("ACGT"))):
+        assert contents(one) == {"sequence": "ACGT"}
+    assert scan(SeqRecord(Seq(GENE), "a"), "maxent").equals(scan({"a": GENE}, "maxent"))
+
+    window, score = Seq("CAGGTAAGT"), score_windows("CAGGTAAGT", "donor")
+    assert score_windows(window, "donor") == score_windows(SeqRecord(window), "donor") == score
+    assert score_windows([window, SeqRecord(window)], "donor").tolist() == [score, score]
+
+
+@pytest.mark.parametrize("value", [float("nan"), None, Seq(None, 9), SeqRecord(None), "A\n>b\nC"])
+def test_what_is_not_one_sequence_is_never_read_as_one(value):
+    with pytest.raises(DataError, match=r"^a (is|holds) "):
+        contents({"a": value})

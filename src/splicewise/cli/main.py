@@ -3,6 +3,7 @@
 import functools
 import gc
 import importlib
+import io
 import os
 import pkgutil
 import signal
@@ -101,7 +102,14 @@ def main() -> None:
     # Leaving by an exception removes partial output when a scheduler ends the job.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # Imports make many objects and little garbage; searching them is a fifth of the start-up.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
+    if sys.stdout:
+        # Under PYTHONUNBUFFERED, printing would drop the rest of a short write without an error.
+        lines = io.BufferedWriter(io.FileIO(sys.stdout.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(lines, sys.stdout.encoding, line_buffering=True)
     status = run(sys.argv[1:])
+    if status and sys.stdout:
+        with suppress(OSError):  # or Python would report a failed write again, with status 120
+            sys.stdout.close()
     gc.freeze()  # nor is there any use in searching them on the way out
     sys.exit(status)

@@ -1,4 +1,4 @@
-"""Read DNA from FASTA as a stream of packed batches.
+"""Read DNA from FASTA, or from what can be turned into FASTA, as a stream of packed batches.
 
 The file is treated as one long array of base codes with a BREAK in front of every record.
 A batch is a stretch of that array, so memory does not depend on how long or how many the
@@ -7,23 +7,27 @@ records are.
 
 import codecs
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from io import BytesIO
+from functools import partial
+from io import BufferedReader, BytesIO
 from itertools import pairwise
-from typing import BinaryIO
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.compiled import kernel
+from splicewise.compiled import tight
 from splicewise.errors import DataError
 from splicewise.formats.dna import BREAK, CODES, Bases, N
-from splicewise.formats.files import PathLike, display_name, open_input
+from splicewise.formats.fastq import fastq_as_fasta, starts_fastq
+from splicewise.formats.files import PathLike, display_name, open_input, refuse_alignments
+from splicewise.formats.objects import SequenceObjects, objects_as_fasta
+from splicewise.formats.twobit import SIGNATURES, TwoBit, is_twobit
 
-# A plain or compressed file (`-` is standard input), sequences by name, or the content of a FASTA
-# file, which needs no header if it is one sequence
-Sequences = PathLike | Mapping[str, str] | bytes
+# A FASTA, FASTQ or .2bit file (`-` is standard input), the content of a FASTA or FASTQ file (one
+# sequence needs no header), sequences by name, or Biopython's objects
+Sequences = PathLike | bytes | SequenceObjects
 
 BLOCK_SIZE = 1 << 20
 LONGEST_HEADER = 1 << 24
@@ -52,7 +56,14 @@ class Batch:
     def record_names(self) -> list[str]:
         """The first word of each record's header."""
         text, bounds = self.names.tobytes(), self.name_bounds.tolist()
-        return [text[start:end].decode(errors="replace") for start, end in pairwise(bounds)]
+        return [
+            text[start:end].decode(errors="backslashreplace") for start, end in pairwise(bounds)
+        ]
+
+    def records(self) -> Iterator[tuple[str, int, int]]:
+        """Each record's name, its start, and the end of what this batch holds of it."""
+        ends = np.append(self.starts[1:] - 1, len(self.bases))
+        return zip(self.record_names(), self.starts.tolist(), ends.tolist(), strict=True)
 
     def tail(self, start: int) -> "Batch":
         """The batch from `bases[start]` on."""
@@ -88,28 +99,59 @@ def read_batches(source: Sequences, block_size: int = BLOCK_SIZE) -> Iterator[Ba
     >>> batch.record_names(), batch.starts.tolist(), batch.bases.tolist()
     (['one', 'two'], [1, 6], [5, 0, 1, 2, 3, 5, 4, 3])
     """
-    if isinstance(source, Mapping):
-        source = "".join(f">{name}\n{sequence}\n" for name, sequence in source.items()).encode()
+    name = source_name(source)
     if isinstance(source, bytes):
-        text = source.removeprefix(codecs.BOM_UTF8)
-        named = text if b">" in text or not text.strip() else b">sequence\n" + text
-        yield from _batches(BytesIO(named), source_name(source), block_size, int(named is text))
+        refuse_alignments(source, name)
+        content: BufferedReader = BufferedReader(BytesIO(source.removeprefix(codecs.BOM_UTF8)))
+        text = b"".join(_as_fasta(content, name, block_size))
+        if b">" in text or not text.strip():
+            yield from _batches([text], name, block_size)
+        else:
+            yield from _batches([b">sequence\n", text], name, block_size, first_line=0)
+    elif not isinstance(source, str | os.PathLike):
+        yield from _batches(objects_as_fasta(source), name, block_size)
+    elif is_twobit(source):
+        yield from _batches(TwoBit(source).as_fasta(block_size), name, block_size)
     else:
-        with open_input(source) as stream:
-            yield from _batches(stream, source_name(source), block_size)
+        with open_input(source) as opened:
+            blocks = _as_fasta(cast(BufferedReader, opened), name, block_size)
+            yield from _batches(blocks, name, block_size)
+
+
+def _as_fasta(stream: BufferedReader, name: str, block_size: int) -> Iterator[bytes]:
+    head = stream.peek(4)
+    if head.startswith(SIGNATURES):
+        raise DataError(f"{name} is in the .2bit format; give the uncompressed file by its path")
+    if starts_fastq(head):
+        return fastq_as_fasta(stream, name)
+    return iter(partial(stream.read, block_size), b"")
+
+
+def _blocks(pieces: Iterable[bytes], size: int) -> Iterator[bytes]:
+    """The same text in blocks of `size` bytes, ending with a line end."""
+    held, count = [], 0
+    for piece in pieces:
+        held.append(piece)
+        count += len(piece)
+        if count >= size:
+            text, whole = b"".join(held), count - count % size
+            yield from (text[start : start + size] for start in range(0, whole, size))
+            held, count = [text[whole:]] if count > whole else [], count - whole
+    yield b"".join([*held, b"\n"])
 
 
 def _batches(
-    stream: BinaryIO, source: str, block_size: int, first_line: int = 1
+    pieces: Iterable[bytes], source: str, block_size: int, first_line: int = 1
 ) -> Iterator[Batch]:
     state = np.array([first_line, 1, 0, 0], np.int64)
     open_name, open_start = np.empty(0, np.uint8), 0
     unread = b""
-    while (block := stream.read(block_size)) or unread:
-        text = np.frombuffer(unread + (block or b"\n"), np.uint8)
-        bases, starts, names, bounds, used, fault = _parse(
-            text, CODES, state, open_name, open_start
-        )
+    for block in _blocks(pieces, block_size):
+        text = np.frombuffer(unread + block, np.uint8)
+        bases, names = np.empty(len(text), np.uint8), np.empty(len(text) + len(open_name), np.uint8)
+        starts, bounds = (np.empty(len(text) // 3 + 3, np.int64) for _ in range(2))
+        names[: len(open_name)], starts[0], bounds[:2] = open_name, open_start, (0, len(open_name))
+        filled, records, used, fault = _parse(text, CODES, state, bases, starts, names, bounds)
         if fault:
             raise DataError(f"{source}, line {state[_LINE]}: {_explain(fault, text[used:])}")
         unread = text[used:].tobytes()
@@ -118,9 +160,11 @@ def _batches(
                 f"{source}, line {state[_LINE]}: the header is over {LONGEST_HEADER:,} bytes "
                 "long; put the sequence on the lines below it"
             )
-        if len(bases):
-            open_name, open_start = names[bounds[-2] :], int(starts[-1]) - len(bases)
-            yield Batch(bases, starts, names, bounds)
+        if filled:
+            bounds = bounds[: records + 1].copy()
+            names = names[: bounds[-1]].copy()
+            open_name, open_start = names[bounds[-2] :], int(starts[records - 1]) - filled
+            yield Batch(bases[:filled], starts[:records].copy(), names, bounds)
     if not state[_RECORDS]:
         raise DataError(f"{source} holds no sequences; expected FASTA, such as >name then ACGT...")
 
@@ -133,8 +177,6 @@ def _explain(fault: int, rest: NDArray[np.uint8]) -> str:
         return "the header has no name; expected >name"
     if fault == _LONG_NAME:
         return f"the name {found!r}... is over {LONGEST_NAME} bytes long; shorten it"
-    if fault == _NO_HEADER and letter == "@":
-        return "this looks like FASTQ; expected FASTA, which `seqtk seq -a` makes from it"
     if fault == _NO_HEADER:
         return f"found {found!r}; expected a FASTA header such as >name before any other text"
     if letter == ">":
@@ -146,28 +188,23 @@ def _explain(fault: int, rest: NDArray[np.uint8]) -> str:
     return f"found {letter!r}; expected A, C, G, T, U or an ambiguity code such as N"
 
 
-@kernel
+@tight
 def _parse(
     text: NDArray[np.uint8],
     codes: NDArray[np.uint8],
     state: NDArray[np.int64],
-    open_name: NDArray[np.uint8],
-    open_start: int,
-) -> tuple[Bases, NDArray[np.int64], NDArray[np.uint8], NDArray[np.int64], int, int]:
+    bases: Bases,
+    starts: NDArray[np.int64],
+    names: NDArray[np.uint8],
+    bounds: NDArray[np.int64],
+) -> tuple[int, int, int, int]:
     """Encode a block, stopping at a fault or in front of a header that the block cuts short.
 
-    Returns a batch's four arrays, the number of bytes used and the fault.
+    It fills a batch's four arrays, which already hold the record that the last block left open.
+    Returns the numbers of bases, of records and of bytes used, and the fault.
     """
-    size = len(text)
-    bases = np.empty(size, np.uint8)
-    names = np.empty(size + len(open_name), np.uint8)
-    starts = np.empty(size // 3 + 2, np.int64)
-    bounds = np.empty(size // 3 + 3, np.int64)
-    bounds[0] = filled = records = at = 0
-    if state[_RECORDS]:
-        for i in range(len(open_name)):
-            names[i] = open_name[i]
-        starts[0], bounds[1], records = open_start, len(open_name), 1
+    size, filled, at = len(text), 0, 0
+    records = 1 if state[_RECORDS] else 0
     fault = _FINE
     while at < size:
         byte = text[at]
@@ -181,14 +218,14 @@ def _parse(
                 at += 1
             filled += at - first
             state[_AT_LINE_START] = 0
-        elif byte in (_LINE_FEED, _RETURN):
+        elif byte == _LINE_FEED or byte == _RETURN:  # noqa: SIM109 - `in` is slow to compile
             if byte == _RETURN or (text[at - 1] if at else state[_PREVIOUS]) != _RETURN:
                 state[_LINE] += 1
             state[_AT_LINE_START] = 1
             at += 1
-        elif byte in (_SPACE, _TAB):
+        elif byte == _SPACE or byte == _TAB:  # noqa: SIM109
             at += 1
-        elif state[_AT_LINE_START] and byte in (_HEADER, _COMMENT):
+        elif state[_AT_LINE_START] and (byte == _HEADER or byte == _COMMENT):  # noqa: SIM109
             end = at + 1
             while end < size and text[end] != _LINE_FEED and text[end] != _RETURN:
                 end += 1
@@ -220,11 +257,4 @@ def _parse(
             break
     if at:
         state[_PREVIOUS] = text[at - 1]
-    return (
-        bases[:filled],
-        starts[:records].copy(),
-        names[: bounds[records]].copy(),
-        bounds[: records + 1].copy(),
-        at,
-        fault,
-    )
+    return filled, records, at, fault

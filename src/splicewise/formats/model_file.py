@@ -1,6 +1,7 @@
 """Model files: plain arrays and JSON metadata in one `.npz`. Loading one never runs code."""
 
 import json
+import os
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splicewise.errors import DataError
-from splicewise.formats.files import PathLike, atomic_path
+from splicewise.formats.files import PathLike, atomic_path, open_input
 
 FORMAT_VERSION = 1
 MAX_BYTES = 1 << 30
@@ -38,6 +39,9 @@ def load_arrays(path: PathLike, kind: str) -> tuple[dict[str, Any], dict[str, ND
     except OSError as error:
         raise DataError(f"cannot read the model {path}: {error.strerror}") from error
     except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        if os.path.isfile(path):
+            with open_input(path):
+                pass  # This names a BAM file as one.
         raise DataError(f"{path} is not a Splicewise model, or is damaged ({error})") from error
     if version > FORMAT_VERSION:
         raise DataError(f"{path} has model format {version}; upgrade Splicewise to read it")

@@ -1,4 +1,8 @@
-"""Turns columns into lines of text without a Python loop over the rows."""
+"""Turns columns into lines of text without a Python loop over the rows.
+
+polars could do this, but with it `splicewise score` takes 25% more CPU time for one window, and
+65% more for three million.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.compiled import kernel
+from splicewise.compiled import tight
 
 
 class Fixed(NamedTuple):
@@ -36,7 +40,7 @@ class Spans(NamedTuple):
 Part = bytes | NDArray | Fixed | Labels | Spans
 
 
-@kernel
+@tight
 def _number_widths(
     values: NDArray, decimals: int, signed_zero: bool, missing: int, widths: NDArray
 ) -> None:
@@ -53,7 +57,7 @@ def _number_widths(
         widths[row] += digits + (decimals > 0) + (values[row] < 0 and (signed_zero or size > 0))
 
 
-@kernel
+@tight
 def _put_numbers(
     values: NDArray, decimals: int, signed_zero: bool, missing: NDArray, text: NDArray, at: NDArray
 ) -> None:
@@ -82,7 +86,7 @@ def _put_numbers(
         at[row] = cursor
 
 
-@kernel
+@tight
 def _put_spans(buffer: NDArray, starts: NDArray, ends: NDArray, text: NDArray, at: NDArray) -> None:
     step = int(starts.size > 1)  # a single span serves every row
     for row in range(at.size):

@@ -7,7 +7,7 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.compiled import kernel
+from splicewise.compiled import tight
 from splicewise.errors import DataError
 from splicewise.formats.dna import CODES, INVALID, encode
 
@@ -94,7 +94,7 @@ def _fault(text: bytes, source: str, length: int, state: NDArray[np.int64]) -> D
     return WindowLengthError(where, found + state[_FILLED], length)
 
 
-@kernel
+@tight
 def _parse(
     text: Letters, codes: NDArray[np.uint8], length: int, state: NDArray[np.int64], letters: Letters
 ) -> tuple[int, int]:

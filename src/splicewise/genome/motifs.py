@@ -71,23 +71,9 @@ def find_candidates(bases: Bases, site: Site) -> Junctions:
     >>> find_candidates(encode("AGTAGC"), "donor"), find_candidates(encode("AGTAGC"), "acceptor")
     (array([1, 4]), array([2, 5]))
     """
-    motif, shift = ((G, T, C), 0) if site == "donor" else ((A, G, G), 2)
-    first, second, other = np.array(motif, np.uint8)
-    return _find_pairs(as_bases(bases), first, second, other, shift)
-
-
-@kernel
-def _find_pairs(bases: Bases, first: int, second: int, other: int, shift: int) -> Junctions:
-    """Neither loop branches: hits are too frequent and too irregular to predict."""
-    found = np.empty(max(bases.size - 1, 0), np.uint8)
-    total = 0
-    for at in range(found.size):
-        following = bases[np.uint64(at + 1)]
-        found[at] = (bases[at] == first) & ((following == second) | (following == other))
-        total += found[at]
-    junctions = np.empty(total + 1, np.int64)
-    filled = np.uint64(0)
-    for at in range(found.size):
-        junctions[filled] = at + shift
-        filled += np.uint64(found[at])
-    return junctions[:total]
+    first, second = bases[:-1], bases[1:]
+    if site == "donor":
+        return np.flatnonzero((first == G) & ((second == T) | (second == C)))
+    junctions = np.flatnonzero((first == A) & (second == G))
+    junctions += 2
+    return junctions

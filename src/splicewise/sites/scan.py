@@ -46,7 +46,7 @@ def scan(
     min_score: float | None = None,
     threads: int = 1,
 ) -> "pd.DataFrame":
-    """The sites of a FASTA file, of FASTA content as bytes, or of sequences by name.
+    """The sites of a file, of its content as bytes, of sequences by name, or of SeqRecords.
 
     Without `min_score`, the model's own cut-offs apply. `-math.inf` gives every GT, GC and AG,
     with NaN where one cannot be scored.

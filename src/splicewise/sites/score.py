@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import BinaryIO, NamedTuple, overload
+from typing import Any, BinaryIO, NamedTuple, overload
 
 import numpy as np
 
 from splicewise.errors import DataError, UsageError
 from splicewise.formats.dna import CODES, Bases, N, encode
 from splicewise.formats.files import PathLike
+from splicewise.formats.objects import OneSequence, is_one_sequence, sequence_text
 from splicewise.formats.rows import Fixed, Spans, format_table
 from splicewise.formats.windows import Letters, WindowLengthError, read_windows
 from splicewise.genome.motifs import CORE, SITES, Scores, Site, Window
@@ -31,31 +32,35 @@ class Tally(NamedTuple):
 
 @overload
 def score_windows(  # type: ignore[overload-overlap]
-    windows: str, site: Site, model: PathLike | SiteModel = DEFAULT_MODEL
+    windows: OneSequence, site: Site, model: PathLike | SiteModel = DEFAULT_MODEL
 ) -> float: ...
 @overload
 def score_windows(
-    windows: Iterable[str], site: Site, model: PathLike | SiteModel = DEFAULT_MODEL
+    windows: Iterable[OneSequence], site: Site, model: PathLike | SiteModel = DEFAULT_MODEL
 ) -> Scores: ...
 def score_windows(
-    windows: str | Iterable[str], site: Site, model: PathLike | SiteModel = DEFAULT_MODEL
+    windows: OneSequence | Iterable[OneSequence],
+    site: Site,
+    model: PathLike | SiteModel = DEFAULT_MODEL,
 ) -> float | Scores:
     """The score of one window, or an array of scores for several; NaN for a window with N.
 
     A donor window is 3 exon and 6 intron bases (8 for `sae`), and an acceptor window 20 intron
-    and 3 exon bases, as DNA or RNA in either case. `model` is a name, a file or a loaded model.
+    and 3 exon bases, as DNA or RNA in either case: text, or a Biopython Seq or SeqRecord. `model`
+    is a name, a file or a loaded model.
 
     >>> strong, weak, unknown = score_windows(["CAGGTAAGT", "cccgtcccc", "CAGGTNAGT"], "donor")
     >>> bool(strong > 8 > 0 > weak), float(unknown)
     (True, nan)
     """
     scorer = _window_scorer(model, site)
-    texts = [windows] if isinstance(windows, str) else list(windows)
+    single = is_one_sequence(windows)
+    texts: list[Any] = [windows] if single else list(windows)
     try:
         scores = scorer.score_windows(_encode_windows(texts, scorer.window.length))
     except WindowLengthError as error:
         raise _explained(error, site, scorer.window) from None
-    return float(scores[0]) if isinstance(windows, str) else scores
+    return float(scores[0]) if single else scores
 
 
 def write_scores(
@@ -110,7 +115,7 @@ def _window_scorer(model: PathLike | SiteModel, site: Site) -> TableScorer:
 _named_model = cache(load_model)
 
 
-def _encode_windows(texts: list[str], length: int) -> Bases:
+def _encode_windows(texts: list[Any], length: int) -> Bases:
     try:
         if set(map(len, texts)) <= {length}:
             return encode("".join(texts)).reshape(-1, length)
@@ -119,10 +124,10 @@ def _encode_windows(texts: list[str], length: int) -> Bases:
     return np.array([_encode_window(text, index, length) for index, text in enumerate(texts)])
 
 
-def _encode_window(text: str, index: int, length: int) -> Bases:
+def _encode_window(window: object, index: int, length: int) -> Bases:
     where = f"windows[{index}]"
-    if not isinstance(text, str):
-        raise DataError(f"{where} is {text!r:.40}; expected a string of {length} bases")
+    if (text := sequence_text(window)) is None:
+        raise DataError(f"{where} is {window!r:.40}; expected a string of {length} bases")
     try:
         bases = encode("".join(text.split()))
     except DataError as error:

@@ -20,7 +20,10 @@ _SUFFIXES: dict[str, Format] = {".bed": "bed", ".gff": "gff3", ".gff3": "gff3", 
 def command(
     fasta: Annotated[
         str,
-        typer.Argument(metavar="FASTA", help="DNA or RNA, compressed or not; - is standard input."),
+        typer.Argument(
+            metavar="FASTA",
+            help="FASTA or FASTQ, compressed or not, or .2bit; - is standard input.",
+        ),
     ],
     model: Annotated[
         str,
@@ -91,7 +94,7 @@ def command(
 def format_of(output: Path | None) -> Format:
     """The format that a file name implies, looking past a suffix for compression."""
     suffixes = output.suffixes[-2:] if output else []
-    if suffixes and suffixes[-1] in (".gz", ".bz2", ".xz", ".zst"):
+    if suffixes and suffixes[-1].lower() in (".gz", ".bgz", ".bz2", ".xz", ".zst"):
         suffixes.pop()
     return _SUFFIXES.get(suffixes[-1].lower(), "tsv") if suffixes else "tsv"
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from splicewise.compiled import kernel
+from splicewise.compiled import tight
 from splicewise.formats.dna import Bases
 from splicewise.genome.motifs import Junctions, Scores, Window, as_bases, as_junctions
 
@@ -16,7 +16,7 @@ MERGED_POSITIONS = 7  # larger tables fall out of the processor's cache
 BLOCK = 512
 
 
-@kernel
+@tight
 def _sum_tables(
     bases: Bases,
     junctions: Junctions,
@@ -24,14 +24,15 @@ def _sum_tables(
     length: int,
     runs: NDArray,
     entries: NDArray,
+    words: NDArray,
+    index: NDArray,
     scores: Scores,
 ) -> None:
     """`runs` has a row (shift, bits, offset) for each run of adjacent positions of each table.
 
-    The offset into `entries` stands on a table's last run, and is -1 on the others.
+    The offset into `entries` stands on a table's last run, and is -1 on the others. `words` and
+    `index` are zeroed space for a block.
     """
-    words = np.zeros(BLOCK, np.uint64)
-    index = np.zeros(BLOCK, np.uint64)
     for first in range(0, junctions.size, BLOCK):
         block = scores[first : first + BLOCK]
         for row in range(block.size):
@@ -131,7 +132,8 @@ class TableScorer:
         junctions = as_junctions(junctions)
         scores = np.empty(len(junctions), self._entries.dtype)
         before, length = self.window.before, self.window.length
-        _sum_tables(as_bases(bases), junctions, before, length, self._runs, self._entries, scores)
+        work = self._runs, self._entries, np.zeros(BLOCK, np.uint64), np.zeros(BLOCK, np.uint64)
+        _sum_tables(as_bases(bases), junctions, before, length, *work, scores)
         return scores
 
     def score_windows(self, windows: Bases) -> Scores:
