@@ -44,8 +44,8 @@ def parsed(text, block_size=64):
         min_size=1,
     ),
     width=st.integers(1, 50),
-    newline=st.sampled_from(["\n", "\r\n", "\r", " \n", "\n\n", "\n;note\n"]),
-    description=st.sampled_from(["", " a > b", "\tEFG"]),
+    newline=st.sampled_from(["\n", "\r\n", "\r", " \n", "\n\n", "\n;note\n", "\xa0\n\ufeff"]),
+    description=st.sampled_from(["", " a > b", "\tEFG", "\xa0pasted"]),
     final_newline=st.booleans(),
     block_size=st.integers(1, 100),
 )
@@ -76,6 +76,7 @@ def test_layout_and_block_size_do_not_matter(
         (b">a\nACGT>b\nAC\n", "line 2: a header starts in the middle"),
         (b">a\nAC\n> \nAC\n", "line 3: the header has no name"),
         pytest.param(b">" + b"ACGT" * 251, "line 1: the name .* is over 1000", id="long name"),
+        (">a\nACé".encode(), "line 2: found 'é'"),
         (b">a\n1 acgt\n", "line 2: found '1'"),
         (b">a x\nAC\n>a y\nAC\n", "two records named 'a'"),
     ],
@@ -148,6 +149,11 @@ def test_scan_gives_the_clean_result(run, text):
     clean = run("scan", "-", *SHORT, stdin=f">a\n{GENE}\n")
     assert "a\t34\t+\tdonor" in clean.out
     assert run("scan", "-", *SHORT, stdin=text) == clean
+
+
+def test_score_takes_windows_as_pasted_and_as_windows_saves_them(run):
+    for text in ("\xa0CAGGTAAGT\xa0\n".encode(), "CAGGTAAGT\r\n".encode("utf-16")):
+        assert run("score", "--site", "donor", stdin=text).out == "CAGGTAAGT\t11.24\n"
 
 
 def twobit(records):

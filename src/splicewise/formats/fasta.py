@@ -21,7 +21,13 @@ from splicewise.compiled import tight
 from splicewise.errors import DataError
 from splicewise.formats.dna import BREAK, CODES, Bases, N
 from splicewise.formats.fastq import fastq_as_fasta, starts_fastq
-from splicewise.formats.files import PathLike, display_name, open_input, refuse_alignments
+from splicewise.formats.files import (
+    PathLike,
+    display_name,
+    open_input,
+    plain_spaces,
+    refuse_alignments,
+)
 from splicewise.formats.objects import SequenceObjects, objects_as_fasta
 from splicewise.formats.twobit import SIGNATURES, TwoBit, is_twobit
 
@@ -34,6 +40,7 @@ LONGEST_HEADER = 1 << 24
 LONGEST_NAME = 1000  # it is repeated in every row of output
 
 _LINE_FEED, _RETURN, _TAB, _SPACE, _HEADER, _COMMENT = b"\n\r\t >;"
+_NOT_ASCII = bytes(range(128, 256))
 _FINE, _BAD_LETTER, _NO_HEADER, _NO_NAME, _LONG_NAME = range(5)
 # What the parser carries from one block to the next
 _LINE, _AT_LINE_START, _RECORDS, _PREVIOUS = range(4)
@@ -147,14 +154,15 @@ def _batches(
     open_name, open_start = np.empty(0, np.uint8), 0
     unread = b""
     for block in _blocks(pieces, block_size):
-        text = np.frombuffer(unread + block, np.uint8)
+        given = plain_spaces(unread + block)
+        text = np.frombuffer(given.rstrip(_NOT_ASCII), np.uint8)  # A character may be cut in two.
         bases, names = np.empty(len(text), np.uint8), np.empty(len(text) + len(open_name), np.uint8)
         starts, bounds = (np.empty(len(text) // 3 + 3, np.int64) for _ in range(2))
         names[: len(open_name)], starts[0], bounds[:2] = open_name, open_start, (0, len(open_name))
         filled, records, used, fault = _parse(text, CODES, state, bases, starts, names, bounds)
         if fault:
             raise DataError(f"{source}, line {state[_LINE]}: {_explain(fault, text[used:])}")
-        unread = text[used:].tobytes()
+        unread = given[used:]
         if len(unread) > LONGEST_HEADER:
             raise DataError(
                 f"{source}, line {state[_LINE]}: the header is over {LONGEST_HEADER:,} bytes "

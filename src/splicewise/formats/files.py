@@ -131,6 +131,13 @@ def open_text(path: PathLike) -> Iterator[TextIO]:
         yield io.TextIOWrapper(stream, encoding="utf-8", errors="backslashreplace")
 
 
+def plain_spaces(text: bytes) -> bytes:
+    """Undo what can't be seen: pasted no-break spaces, and the byte-order marks of joined files."""
+    if text.isascii():
+        return text
+    return text.replace("\N{NO-BREAK SPACE}".encode(), b" ").replace(codecs.BOM_UTF8, b"")
+
+
 def _descriptor(path: PathLike) -> int | None:
     """The open file that a path such as /dev/stdout or /dev/fd/3 stands for."""
     link = Path(path)

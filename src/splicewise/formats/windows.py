@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from splicewise.compiled import tight
 from splicewise.errors import DataError
 from splicewise.formats.dna import CODES, INVALID, encode
+from splicewise.formats.files import plain_spaces
 
 Letters = NDArray[np.uint8]
 
@@ -41,7 +42,7 @@ def read_windows(
     """
     state = np.array([1, 0, 0, 0])
     unfinished = np.empty(0, np.uint8)
-    for text in _whole_lines(stream, source, block_size):
+    for text in map(plain_spaces, _whole_lines(stream, source, block_size)):
         letters = np.empty(len(unfinished) + len(text), np.uint8)
         letters[: len(unfinished)] = unfinished
         size, stop = _parse(np.frombuffer(text, np.uint8), CODES, length, state, letters)
