@@ -11,6 +11,8 @@ from splicewise.errors import DataError, SplicewiseError, UsageError
 
 if TYPE_CHECKING:
     from splicewise.exons.check import check_boundaries as check_boundaries
+    from splicewise.exons.check import check_introns as check_introns
+    from splicewise.exons.check import check_transcripts as check_transcripts
     from splicewise.exons.predict import find_exons as find_exons
     from splicewise.factors.predict import predict_factors as predict_factors
     from splicewise.genome.sequence import Genome as Genome
@@ -27,6 +29,8 @@ _HOMES = {
     "Genome": "genome.sequence",
     "MaximumEntropy": "training.fitting",
     "check_boundaries": "exons.check",
+    "check_introns": "exons.check",
+    "check_transcripts": "exons.check",
     "compare_sequences": "variants",
     "find_exons": "exons.predict",
     "load_model": "sites.models.registry",

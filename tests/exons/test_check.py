@@ -16,6 +16,7 @@ from splicewise.exons.rules import published_rules, save_rules
 from splicewise.formats.dna import decode, encode, reverse_complement
 from splicewise.sites.models.registry import load_model
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*does not fit")
 MODELS = ["published", "tree", "maxent", "context"]
 SITE_COLUMNS = ["junction", "strand", "site", "score", "verdict", "rule", "alternative"]
 
@@ -87,9 +88,8 @@ def test_scores_and_alternatives_equal_a_plain_search(data):
     spans += [(0, motif.start()) for motif in re.finditer("GT", dna) if motif.start()]
     model = load_model("wmm")
     # The record in front would lend its bases to a window that ran off the start.
-    table = check_boundaries(
-        {"f": "AGGT" * 20, "g": dna}, bed6([(9, 70)], contig="f") + bed6(spans), model
-    )
+    features = bed6([(9, 70)], contig="f") + bed6(spans)
+    table = check_boundaries({"f": "AGGT" * 20, "g": dna}, features, model, keep=0.95)
     for row in table[2:].itertuples():
         pattern = "(?=G[TC])" if row.site == "donor" else "(?<=AG)"
         near = [
@@ -109,7 +109,11 @@ def test_scores_and_alternatives_equal_a_plain_search(data):
         if np.isnan(scores).all():
             assert row.alternative is pd.NA
         else:
-            assert row.alternative_score == np.nanmax(scores) == scores[near.index(row.alternative)]
+            distances = abs(np.array(near) - row.junction)
+            weights = model.calibration[row.site].slope * np.array(scores, float) - distances / 20
+            chosen = near.index(row.alternative)
+            assert row.alternative_score == scores[chosen]
+            assert weights[chosen] == pytest.approx(np.nanmax(weights))
 
 
 @pytest.mark.parametrize("model", ["published", "context"])
@@ -158,7 +162,7 @@ def test_a_middling_site_stands_or_falls_with_its_neighbours():
     middling, strong = "CAGGTCTCT", "CAGGTAAGT"
     for gap, rule, verdict in ((41, "outscored", "false"), (42, "best", "real")):
         dna = "A" * 60 + middling + "A" * gap + strong + "A" * 60
-        donor = check_boundaries({"g": dna}, bed6([(30, 63)]), "maxent").iloc[1]
+        donor = check_boundaries({"g": dna}, bed6([(30, 63)]), "maxent", keep=0.95).iloc[1]
         assert (donor.rule, donor.verdict) == (rule, verdict)
 
 
@@ -197,7 +201,7 @@ def fasta(gene, tmp_path):
 def test_command_prints_the_table_of_the_function(run, fasta, gene, tmp_path):
     save_rules(tmp_path / "rules.npz", published_rules(), {})
     result = run("check", fasta, "-", "--model", tmp_path / "rules.npz", stdin=gtf(gene[1]))
-    printed = pd.read_table(StringIO(result.out))
+    printed = pd.read_table(StringIO(result.out), dtype={"feature_verdict": str})
     table = check_boundaries(fasta, gtf(gene[1]), "published")
     assert list(printed)[:6] == ["contig", "junction", "strand", "site", "score", "verdict"]
     pd.testing.assert_frame_equal(printed, table, check_dtype=False, atol=0.0051)

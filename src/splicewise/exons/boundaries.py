@@ -6,11 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.errors import DataError
 from splicewise.exons import packing
-from splicewise.formats.annotation import Annotation, Intervals
+from splicewise.formats.annotation import Intervals
 from splicewise.formats.dna import A, Bases, C, G, N, T, reverse_complement
-from splicewise.genome.contigs import match_contigs
 from splicewise.genome.motifs import Junctions, Window, cut_windows
 from splicewise.genome.sequence import Genome
 
@@ -37,6 +35,7 @@ class Boundaries:
     strand: NDArray[np.int8]
     opens: NDArray[np.bool_]  # an intron lies to the right
     feature: NDArray[np.int64]
+    wrapped: NDArray[np.bool_]  # lies across the origin of a circular contig
 
     @property
     def acceptor(self) -> NDArray[np.bool_]:
@@ -44,7 +43,9 @@ class Boundaries:
 
     @property
     def placed(self) -> NDArray[np.bool_]:
-        return np.array([name is not None for name in self.contigs], bool)[self.contig]
+        return (
+            np.array([name is not None for name in self.contigs], bool)[self.contig] & ~self.wrapped
+        )
 
     @property
     def of_intron(self) -> NDArray[np.bool_]:
@@ -61,38 +62,13 @@ class Boundaries:
             strand=np.repeat(intervals.strand, 2),
             opens=np.column_stack([is_intron, ~is_intron]).ravel(),
             feature=np.repeat(intervals.transcript, 2),
+            wrapped=np.zeros(2 * len(intervals), bool),
         )
 
 
-def place_features(features: Annotation, genome: Genome) -> Boundaries:
-    """The ends of introns and of lone exons. A transcript's outer ends are no splice sites."""
-    contigs = _genome_names(features, genome)
-    lone = features.exons[features.lone[features.exons.transcript]]
-    spliced = Intervals.join([features.introns, lone])
-    # Outer ends may lie past a contig's end, as GFF3 has it for genes across a circle's origin.
-    lengths = np.array([np.inf if name is None else genome.lengths[name] for name in contigs])
-    if len(beyond := spliced[spliced.end > lengths[spliced.contig]]):
-        row = beyond.line.argmin()
-        raise DataError(
-            f"{features.source}, line {beyond.line[row]}: the feature reaches {beyond.end[row]:,}, "
-            f"but {contigs[beyond.contig[row]]} has {lengths[beyond.contig[row]]:,.0f} bases in "
-            f"{genome.name}; use files of the same assembly"
-        )
-    order = np.argsort(spliced.transcript, kind="stable")
-    boundaries = Boundaries.of(contigs, spliced[order], order < len(features.introns))
-    return _infer_strands(boundaries, genome)
-
-
-def _genome_names(features: Annotation, genome: Genome) -> list[str | None]:
-    if features.format != "mzef":
-        matches = match_contigs(features.contigs, genome.lengths, features.source, genome.name)
-        return [matches.get(name) for name in features.contigs]
-    if len(genome.lengths) != 1:
-        raise DataError(
-            f"{features.source} is MZEF's output, which names no sequence, but {genome.name} "
-            f"has {len(genome.lengths):,}; give the one sequence that MZEF read"
-        )
-    return [*genome.lengths]
+def partner(values: NDArray) -> NDArray:
+    """For each boundary, the value of its interval's other end."""
+    return values.reshape(-1, 2)[:, ::-1].ravel()
 
 
 def gather(
@@ -126,16 +102,29 @@ def is_canonical(motif: NDArray, acceptor: NDArray | bool, with_gc: bool = True)
     return np.where(acceptor, motif == AG, (motif == GT) | (with_gc & (motif == GC)))
 
 
-def _infer_strands(boundaries: Boundaries, genome: Genome) -> Boundaries:
+def motif_votes(boundaries: Boundaries, chosen: NDArray[np.bool_], genome: Genome) -> NDArray:
+    """How well each chosen boundary's motif fits, from 0 to 1: a row for + and one for -."""
+    motifs = np.full((2, len(chosen)), NN, np.int8)
+    for bases, rows, junctions in gather(boundaries, chosen, genome, margin=2):
+        for minus in (0, 1):
+            on_minus = np.full(len(rows), bool(minus))
+            motifs[minus, rows] = read_motifs(bases, junctions, boundaries.opens[rows], on_minus)
+    votes = np.zeros(motifs.shape, np.float32)
+    for minus, motif in enumerate(motifs):
+        acceptor = boundaries.opens == minus
+        # GC turns up by chance as often as GT, and is a hundred times rarer at donors.
+        votes[minus] = is_canonical(motif, acceptor) / (1 + (motif == GC))
+        at_ac = motif == np.where(acceptor, AC, AT)
+        votes[minus, at_ac & partner(at_ac) & boundaries.of_intron] = 0.7
+    return votes
+
+
+def infer_strands(boundaries: Boundaries, genome: Genome) -> Boundaries:
     """Give each feature without a strand the one on which more of its ends have their motif."""
     unknown = (boundaries.strand == 0) & boundaries.placed
-    votes = np.zeros(len(unknown))
-    for bases, rows, junctions in gather(boundaries, unknown, genome, margin=2):
-        opens = boundaries.opens[rows]
-        for strand in (1, -1):
-            minus = np.full(len(rows), strand < 0)
-            motif = read_motifs(bases, junctions, opens, minus)
-            # GC turns up by chance as often as GT, and is a hundred times rarer at donors.
-            votes[rows] += strand * is_canonical(motif, opens == minus) / (1 + (motif == GC))
-    inferred = np.sign(np.bincount(boundaries.feature, votes))[boundaries.feature].astype(np.int8)
-    return replace(boundaries, strand=np.where(unknown, inferred, boundaries.strand))
+    if not unknown.any():
+        return boundaries
+    plus, minus = motif_votes(boundaries, unknown, genome)
+    inferred = np.sign(np.bincount(boundaries.feature, plus - minus)).astype(np.int8)
+    strand = np.where(boundaries.strand == 0, inferred[boundaries.feature], boundaries.strand)
+    return replace(boundaries, strand=strand)

@@ -18,6 +18,7 @@ from splicewise.genome.motifs import SITES, Junctions
 from splicewise.sites.models.tables.scorer import TableScorer
 
 DEFAULT_PRIOR = 0.02
+_STRETCH, _CROWD = 512, 100  # bases, and more hits than start within them in any ordinary gene
 
 
 class Hits(NamedTuple):
@@ -26,6 +27,9 @@ class Hits(NamedTuple):
     phase: NDArray[np.int64]
     log_odds: NDArray[np.float64]
 
+    def only(self, rows: NDArray) -> "Hits":
+        return Hits(*(column[rows] for column in self))
+
 
 @dataclass(frozen=True)
 class ExonFinder:
@@ -33,12 +37,18 @@ class ExonFinder:
     means: NDArray[np.float64]  # of the features of false candidates, then of real ones
     covariances: NDArray[np.float64]
 
-    def find(self, bases: Bases, prior: float = DEFAULT_PRIOR) -> Hits:
-        """Candidates with a posterior above 0.5, on the forward strand of packed sequence."""
-        start, end, phase, features = self.signals.candidates(bases)
-        log_odds = self.log_odds(features, prior)
-        likely = log_odds > 0
-        return Hits(start[likely], end[likely], phase[likely], log_odds[likely])
+    def find(self, bases: Bases, prior: float = DEFAULT_PRIOR, overlap: int = 0) -> Hits:
+        """Candidates with a posterior above 0.5, on the forward strand of packed sequence.
+
+        In a repeat that is crowded with them, those that far more than `overlap` better ones
+        overlap are left out at once.
+        """
+        parts = []
+        for start, end, phase, features in self.signals.batches(bases):
+            log_odds = self.log_odds(features, prior)
+            hits = Hits(start, end, phase, log_odds).only(log_odds > 0)
+            parts.append(_thinned(hits, overlap))
+        return Hits(*map(np.concatenate, zip(*parts, strict=True)))
 
     def log_odds(self, features: NDArray, prior: float) -> NDArray[np.float64]:
         false, real = (
@@ -59,6 +69,23 @@ class ExonFinder:
                 f"{site}.{k}": array for k, array in signals.scorers[site].to_arrays().items()
             }
         save_arrays(path, "exons", {"floors": dict(signals.floors), "about": dict(about)}, arrays)
+
+
+def _thinned(hits: Hits, overlap: int) -> Hits:
+    stretch = hits.start // _STRETCH
+    crowded = np.flatnonzero(np.bincount(stretch)[stretch] > _CROWD)
+    if not len(crowded):
+        return hits
+    # One more than asked for is kept, in case the check rejects the best.
+    crowd, allowed = hits.only(crowded), min(overlap, len(crowded)) + 1
+    order = np.lexsort((-crowd.log_odds, crowd.start))
+    rank = np.arange(len(order)) - np.searchsorted(crowd.start, crowd.start)
+    leading = crowded[np.sort(order[rank <= allowed])]
+    crowd, kept = hits.only(leading), np.ones(len(stretch), bool)
+    best_first = np.argsort(-crowd.log_odds, kind="stable")
+    kept[crowded] = False
+    kept[leading] = limit_overlaps(crowd.start, crowd.end, best_first, allowed)
+    return hits.only(kept)
 
 
 def _log_density(features: NDArray, mean: NDArray, covariance: NDArray) -> NDArray[np.float64]:

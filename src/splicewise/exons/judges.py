@@ -1,29 +1,32 @@
 """Rule sets and site models behind one interface: a score and a ruling for each site."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from splicewise.assets import SHIPPED
 from splicewise.errors import UsageError
+from splicewise.exons import odds
 from splicewise.exons.notation import write_rule
-from splicewise.exons.rivals import NEARBY, best_other, neighbours
+from splicewise.exons.rivals import DECAY, NEARBY, neighbours, weigh_rivals
 from splicewise.exons.rules import RuleSets, holds_rules, load_rules, published_rules
 from splicewise.formats.dna import Bases
 from splicewise.formats.files import PathLike
-from splicewise.genome.motifs import SITES, Junctions, Site
+from splicewise.genome.motifs import SITES, Junctions, Scores, Site
 from splicewise.sites.models.base import SiteModel
 from splicewise.sites.models.registry import MODEL_NAMES, load_model
 
 DEFAULT_MODEL = "context"
 DEFAULT_KEEP = 0.95
+GUIDE = "maxent"  # ranks the rivals for rules, whose few leaves tie too often
 JUDGE_NAMES = ("published", "tree", *MODEL_NAMES)
 VERDICTS = ("real", "false", "undecided")
 REAL, FALSE, UNDECIDED = range(3)
-_BEST, _OUTSCORED = 1, 3  # among a site model's rulings
+_WEAK, _BEST, _STRONG, _OUTSCORED = range(4)  # among a site model's rulings
 Model = PathLike | SiteModel | RuleSets
 
 
@@ -35,19 +38,23 @@ class Ruling(NamedTuple):
 
 class Judge(Protocol):
     rulings: Mapping[Site, list[Ruling]]
+    model: SiteModel  # gives the probabilities
     reach: int  # bases read on each side of a junction
     weighs_motif: bool  # False if the score ignores the GT or AG itself
 
     def judge(self, site: Site, bases: Bases, junctions: Junctions) -> tuple[NDArray, NDArray]:
         """Scores, NaN where there is none, and for the others an index into `rulings[site]`."""
 
+    def evidence(self, site: Site, bases: Bases, junctions: Junctions, scores: NDArray) -> NDArray:
+        """The evidence, as `odds` defines it, for sites with these scores from `judge`."""
+
 
 class RuleJudge:
     weighs_motif = False
 
     def __init__(self, rule_sets: RuleSets) -> None:
-        self.rule_sets = rule_sets
-        self.reach = max(max(rule_sets[site].window) for site in SITES)
+        self.rule_sets, self.model = rule_sets, _guide()
+        self.reach = max(self.model.reach, *(max(rule_sets[site].window) for site in SITES))
         self.rulings: Mapping[Site, list[Ruling]] = {
             site: [
                 Ruling(rule.name, REAL if rule.positive else FALSE, write_rule(rule.conditions))
@@ -60,18 +67,65 @@ class RuleJudge:
         leaves = self.rule_sets[site].match(bases, junctions)
         return np.append(self.rule_sets[site].scores, np.nan)[leaves], leaves
 
+    def evidence(self, site: Site, bases: Bases, junctions: Junctions, scores: NDArray) -> NDArray:
+        guided = self.model.score_at(site, bases, junctions)
+        # Near a contig's end, the rules' window may fit where the guide's does not.
+        return np.nan_to_num(odds.evidence_of(self.model.calibration[site], guided)) + scores * 0
 
-class ScoreJudge:
+
+@cache
+def _guide() -> SiteModel:
+    return load_model(GUIDE)
+
+
+class _ModelJudge:
+    weighs_motif = True
+
+    def __init__(self, model: SiteModel) -> None:
+        self.model, self.reach = model, model.reach + NEARBY
+
+    def evidence(self, site: Site, bases: Bases, junctions: Junctions, scores: NDArray) -> NDArray:
+        return odds.evidence_of(self.model.calibration[site], scores)
+
+
+class OddsJudge(_ModelJudge):
+    """Calls a boundary false when that is the likelier case, given its site and those nearby."""
+
+    def __init__(self, model: SiteModel) -> None:
+        super().__init__(model)
+        rulings = [
+            Ruling("weak", FALSE, "the sequence is too unlike a splice site"),
+            Ruling("best", REAL, f"no better site lies within {NEARBY} nt"),
+            Ruling("strong", REAL, "strong enough to be used beside a better site"),
+            Ruling("outscored", FALSE, f"a much better site lies within {NEARBY} nt"),
+        ]
+        self.rulings: Mapping[Site, list[Ruling]] = dict.fromkeys(SITES, rulings)
+
+    def judge(self, site: Site, bases: Bases, junctions: Junctions) -> tuple[NDArray, NDArray]:
+        sites, is_candidate = neighbours(bases, np.sort(junctions), site)
+        scores = self.model.score_at(site, bases, sites).astype(float)
+        evidence, own = self.evidence(site, bases, sites, scores), sites.searchsorted(junctions)
+        competing = np.where(is_candidate, evidence, np.nan)
+        kinds = odds.is_gc(site, bases, junctions), odds.is_minor(site, bases, junctions)
+        claimed = odds.claimed(evidence[own], is_candidate[own], *kinds)
+        _, rivals = weigh_rivals(sites, competing, own, DECAY)
+        best, _ = weigh_rivals(sites, competing, own, np.inf)
+        bettered = np.append(competing, np.nan)[best] > evidence[own]
+        false = odds.logit(odds.PRIOR) + odds.doubt(claimed, rivals) > 0
+        slipped = odds.WEIGHTS.slip + rivals > odds.WEIGHTS.stray
+        cases = [false & slipped, false, bettered]
+        return scores[own], np.select(cases, [_OUTSCORED, _WEAK, _STRONG], _BEST)
+
+
+class ScoreJudge(_ModelJudge):
     """Accepts strong sites, rejects weak ones, and lets the neighbours decide in between.
 
     A false boundary usually has the real site close by, and a weak real site usually has no
     better one. The two cut-offs are set so that about the share `keep` of real sites pass.
     """
 
-    weighs_motif = True
-
     def __init__(self, model: SiteModel, keep: float) -> None:
-        self.model, self.reach = model, model.reach + NEARBY
+        super().__init__(model)
         self.cutoffs = {site: self._cutoffs(site, keep) for site in SITES}
         better = f"better site within {NEARBY} nt"
         self.rulings: Mapping[Site, list[Ruling]] = {
@@ -105,17 +159,44 @@ class ScoreJudge:
         self, site: Site, bases: Bases, known: Junctions, scores: NDArray, junctions: Junctions
     ) -> NDArray:
         """The best score near each junction. Sites in `known` have theirs already."""
-        sites, is_candidate = neighbours(bases, np.sort(junctions), site == "acceptor", True)
+        sites, is_candidate = neighbours(bases, np.sort(junctions), site)
         order = np.argsort(known, kind="stable")
         rows = order.take(np.searchsorted(known[order], sites), mode="clip")
         nearby, new = np.where(is_candidate, scores[rows], np.nan), known[rows] != sites
         if new.any():
             nearby[new] = self.model.score_at(site, bases, sites[new])
-        return np.append(nearby, np.nan)[best_other(sites, nearby, sites.searchsorted(junctions))]
+        best, _ = weigh_rivals(sites, nearby, sites.searchsorted(junctions), np.inf)
+        return np.append(nearby, np.nan)[best]
 
 
-def load_judge(model: Model = DEFAULT_MODEL, keep: float | None = None) -> Judge:
-    """A judge from a name in `JUDGE_NAMES`, a model file, a site model or rule sets."""
+class Averaged(SiteModel):
+    """The mean evidence of two models, as a score on the scale of the first."""
+
+    def __init__(self, first: SiteModel, second: SiteModel) -> None:
+        super().__init__(f"{first.name} and {second.name}", first.scorers, first.calibration)
+        self.models = first, second
+
+    @property
+    def reach(self) -> int:
+        return max(model.reach for model in self.models)
+
+    def score_at(self, site: Site, bases: Bases, junctions: ArrayLike) -> Scores:
+        first, second = (
+            odds.evidence_of(model.calibration[site], model.score_at(site, bases, junctions))
+            for model in self.models
+        )
+        mean = np.where(np.isnan(second), first, (first + second) / 2)
+        return odds.score_of(self.calibration[site], mean)
+
+
+def load_judge(
+    model: Model = DEFAULT_MODEL, keep: float | None = None, by_odds: bool = False
+) -> Judge:
+    """A judge from a name in `JUDGE_NAMES`, a model file, a site model or rule sets.
+
+    Without `keep`, a site model judges `by_odds`, which suits boundaries that are mostly right, or
+    else keeps `DEFAULT_KEEP` of real sites, which suits a finder's guesses.
+    """
     if not isinstance(model, SiteModel | Mapping) and model not in MODEL_NAMES:
         path = SHIPPED / "tree.npz" if model == "tree" else Path(model)
         if model == "published":
@@ -131,4 +212,6 @@ def load_judge(model: Model = DEFAULT_MODEL, keep: float | None = None) -> Judge
         return RuleJudge(model)
     if keep is not None and not 0 < keep <= 1:
         raise UsageError(f"the share to keep is {keep:g}; expected a fraction, such as 0.95")
+    if by_odds and keep is None:
+        return OddsJudge(load_model(model))
     return ScoreJudge(load_model(model), keep or DEFAULT_KEEP)

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from splicewise.errors import UsageError
 from splicewise.exons import packing
 from splicewise.exons.boundaries import CONTIG_SHIFT, Boundaries
-from splicewise.exons.check import strand_labels, verdict_columns
 from splicewise.exons.finder import DEFAULT_PRIOR, ExonFinder, limit_overlaps, load_finder
 from splicewise.exons.judges import (
     DEFAULT_MODEL,
@@ -21,7 +20,7 @@ from splicewise.exons.judges import (
     load_judge,
 )
 from splicewise.exons.signals import REACH
-from splicewise.exons.verdicts import judge_boundaries
+from splicewise.exons.verdicts import judge_boundaries, strand_labels
 from splicewise.formats.annotation import Intervals
 from splicewise.formats.columns import Column, Columns, take, to_frame
 from splicewise.formats.dna import reverse_complement
@@ -72,7 +71,8 @@ def _search(
         places = shifts + np.maximum(starts[regions] - REACH, 0)
         found = []
         for strand in _STRANDS[search.strand]:
-            hits = finder.find(bases if strand > 0 else reverse_complement(bases), search.prior)
+            sense = bases if strand > 0 else reverse_complement(bases)
+            hits = finder.find(sense, search.prior, search.overlap)
             left = hits.start if strand > 0 else len(bases) - hits.end
             local = np.searchsorted(places, left, "right") - 1
             region, start = regions.start + local, left - shifts[local]
@@ -126,7 +126,7 @@ def exon_columns(
         "phase": phase[rows],
         "verdict": Labels(verdict[rows], VERDICTS),
     }
-    per_site = verdict_columns(verdicts)
+    per_site = verdicts.columns()
     for site, on_right in (("acceptor", exons.strand < 0), ("donor", exons.strand > 0)):
         columns |= {
             f"{site}_{name}": take(per_site[name], 2 * rows + on_right) for name in _PER_SITE

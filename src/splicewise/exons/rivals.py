@@ -4,53 +4,70 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splicewise.compiled import kernel
-from splicewise.formats.dna import A, Bases, C, G, T
-from splicewise.genome.motifs import Junctions
+from splicewise.formats.dna import Bases, C
+from splicewise.genome.motifs import Junctions, Site, find_candidates
 
 NEARBY = 50
+DECAY = 20  # bases over which a slip of a boundary becomes e times rarer
 
 
-@kernel
 def neighbours(
-    bases: Bases, junctions: Junctions, acceptor: bool, with_gc: bool
+    bases: Bases, junctions: Junctions, site: Site, with_gc: bool = True
 ) -> tuple[Junctions, NDArray[np.bool_]]:
     """The given sorted junctions and every candidate near one, each once; and which are candidates.
 
     Records must lie further apart than `NEARBY`, as they do in a pack.
     """
-    size = min(bases.size, junctions.size * (2 * NEARBY + 1)) + 1
-    found, is_candidate = np.empty(size, np.int64), np.empty(size, np.bool_)
-    back, first = (2, A) if acceptor else (0, G)
-    second = G if acceptor else T
-    other = C if with_gc and not acceptor else second
-    given = np.zeros(bases.size + 1, np.bool_)
-    for junction in junctions:
-        given[junction] = True
-    count, done = 0, back
-    for junction in junctions:
-        end = min(junction + NEARBY + 1, bases.size - 1 + back)
-        for at in range(max(done, junction - NEARBY), end):
-            one, two = bases[np.uint64(at - back)], bases[np.uint64(at - back + 1)]
-            has_motif = (one == first) & ((two == second) | (two == other))
-            found[np.uint64(count)], is_candidate[np.uint64(count)] = at, has_motif
-            count += has_motif | given[np.uint64(at)]
-        done = end
-    return found[:count], is_candidate[:count]
+    found = find_candidates(bases, site)
+    if site == "donor" and not with_gc:
+        found = found[bases[found + 1] != C]
+    return _merge_near(found, junctions)
 
 
 @kernel
-def best_other(sites: Junctions, scores: NDArray, own: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The index of the top-scoring other site within `NEARBY`, the nearer of equals; or -1."""
-    best = np.full(own.size, -1, np.int64)
+def _merge_near(found: Junctions, given: Junctions) -> tuple[Junctions, NDArray[np.bool_]]:
+    sites = np.empty(found.size + given.size, np.int64)
+    is_candidate = np.zeros(sites.size, np.bool_)
+    count = at = 0
+    for row in range(given.size):
+        junction = given[row]
+        following = given[row + 1] if row + 1 < given.size else junction + NEARBY + 1
+        if following == junction:
+            continue
+        while at < found.size and found[at] < junction:
+            sites[count], is_candidate[count] = found[at], True
+            count += found[at] >= junction - NEARBY
+            at += 1
+        sites[count], is_candidate[count] = junction, at < found.size and found[at] == junction
+        at += is_candidate[count]
+        count += 1
+        while at < found.size and found[at] < min(junction + NEARBY + 1, following):
+            sites[count], is_candidate[count] = found[at], True
+            count, at = count + 1, at + 1
+    return sites[:count], is_candidate[:count]
+
+
+@kernel
+def weigh_rivals(
+    sites: Junctions, scores: NDArray, own: NDArray[np.int64], decay: float
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """The index of the best other site within `NEARBY` (or -1), and the log of all their weights.
+
+    A rival's log weight is its score less its distance over `decay`. NaN scores do not compete.
+    """
+    best, total = np.full(own.size, -1, np.int64), np.zeros(own.size)
     for row in range(own.size):
-        top, nearest = -np.inf, 0
+        top = -np.inf
         for step in (-1, 1):
             index = own[row] + step
             while 0 <= index < sites.size:
                 distance = abs(sites[index] - sites[own[row]])
                 if distance > NEARBY:
                     break
-                if scores[index] > top or (scores[index] == top and distance < nearest):
-                    best[row], top, nearest = index, scores[index], distance
+                weight = scores[index] - distance / decay
+                if weight > top:
+                    best[row], top = index, weight
+                if weight > -30:
+                    total[row] += np.exp(weight)
                 index += step
-    return best
+    return best, np.log(total + 1e-30)

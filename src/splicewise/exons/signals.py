@@ -1,6 +1,6 @@
 """Candidate internal exons (AG, an open reading frame, GT) and their nine features."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ FEATURES = (
     *("log length", "branch site", "acceptor", "donor", "exon hexamers", "frame", "strand"),
     *("5' transition", "3' transition"),
 )
+_BATCH = 1 << 16  # candidates
 # Hexamer scores are integers, in 1/SCALE bits, so that running sums are exact.
 SCALE = 256
 HEXAMERS = 4**6
@@ -121,21 +122,29 @@ class Signals:
 
     def candidates(self, bases: Bases) -> Candidates:
         """Candidates on the forward strand of packed sequence (see `packing.join`)."""
+        return Candidates(*map(np.concatenate, zip(*self.batches(bases), strict=True)))
+
+    def batches(self, bases: Bases) -> Iterator[Candidates]:
+        """`candidates` in order, a few at a time: a repeat can hold millions. Never no batch."""
         acceptors, acceptor_scores = self._sites("acceptor", bases)
         donors, donor_scores = self._sites("donor", bases)
-        frame_ends = open_frames(bases, acceptors)
+        frame_ends, codes = open_frames(bases, acceptors), hexamer_codes(bases)
         first = np.searchsorted(donors, acceptors + SHORTEST)
         counts = np.maximum(np.searchsorted(donors, frame_ends.max(axis=1), "right") - first, 0)
-        left = np.repeat(np.arange(len(acceptors)), counts)
-        right = np.arange(len(left)) + (first + counts - np.cumsum(counts))[left]
-        start, end = acceptors[left], donors[right]
-        features, phase = np.empty((len(left), len(FEATURES))), np.zeros(len(left), np.int64)
-        features[:, 0] = np.log10(end - start)
-        features[:, 2], features[:, 3] = acceptor_scores[left], donor_scores[right]
-        _describe(
-            hexamer_codes(bases), self.hexamers, start, end, frame_ends[left], phase, features
-        )
-        return Candidates(start, end, phase, features)
+        before = np.cumsum(counts) - counts
+        cuts = np.flatnonzero(np.diff(before // _BATCH)) + 1
+        for rows in np.split(np.arange(len(acceptors)), cuts):
+            left = np.repeat(rows, counts[rows])
+            right = np.arange(len(left)) + before[left[:1]] + (first - before)[left]
+            start, end = acceptors[left], donors[right]
+            features, phase = np.empty((len(left), len(FEATURES))), np.zeros(len(left), np.int64)
+            features[:, 0] = np.log10(end - start)
+            features[:, 2], features[:, 3] = acceptor_scores[left], donor_scores[right]
+            if len(left):
+                low = max(start[0] - TRANSITION, 0)
+                stretch, spans = codes[low : start[-1] + REACH], (start - low, end - low)
+                _describe(stretch, self.hexamers, *spans, frame_ends[left] - low, phase, features)
+            yield Candidates(start, end, phase, features)
 
     def _sites(self, site: Site, bases: Bases) -> tuple[Junctions, NDArray]:
         junctions = find_candidates(bases, site)

@@ -4,15 +4,23 @@ from typing import Annotated, Literal, cast
 
 import typer
 
-from splicewise.cli.boundary_options import Fasta, Keep, Model
+from splicewise.cli.boundary_options import OTHER_MODELS, Fasta
 from splicewise.cli.commands.scan import format_of
-from splicewise.cli.options import Output, Threads, note
+from splicewise.cli.options import Output, Threads, model_option, note
 
 
 def command(
     fasta: Fasta,
-    model: Model = "context",
-    keep: Keep = None,
+    model: Annotated[
+        str, model_option(f"What judges a boundary: context, deep, arabidopsis, {OTHER_MODELS}")
+    ] = "context",
+    keep: Annotated[
+        float | None,
+        typer.Option(
+            metavar="SHARE",
+            help="Accept about this share of real sites; 0.95 unless given. Not for rules.",
+        ),
+    ] = None,
     strand: Annotated[Literal["both", "+", "-"], typer.Option(help="Where to search.")] = "both",
     prior: Annotated[
         float,
@@ -49,8 +57,8 @@ def command(
     under an MZEF-style model of human genes. First and last exons are not predicted. In the
     table, start and end are as in BED.
     """
-    from splicewise.exons.check import tally
     from splicewise.exons.predict import Search, exon_columns
+    from splicewise.exons.verdicts import tally
     from splicewise.formats.exon_output import write_exons
     from splicewise.formats.files import open_output
     from splicewise.formats.rows import Labels
