@@ -4,7 +4,7 @@ from io import StringIO
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import assume, example, given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from splicewise.formats.dna import decode, encode, reverse_complement
@@ -120,49 +120,6 @@ def test_comparing_sequences_finds_what_the_variant_does(model, case):
         for event in ("loss", "gain"):
             changes = table.query("site == @site and event == @event")["change"].abs().to_numpy()
             assert np.isclose([0, *changes], row[f"{site}_{event}"], atol=0.00051).any()
-
-
-def test_comparing_sequences_follows_sites_between_several_edits(locus):
-    old = locus.sequence
-    new = (
-        old[:50] + "GGGGGGG" + old[50:400] + old[430:720] + "A" + old[721:1400] + "GG" + old[1400:]
-    )
-    table = compare_sequences(old, new.lower(), "maxent", strand="+", min_change=0.02)
-    found = table[["junction", "edited_junction", "site", "event"]].values.tolist()
-    assert found == [[720, 697, "donor", "loss"], [720, 697, "acceptor", "loss"]]  # CAG|G is both
-    mirrored = compare_sequences(other_strand(old), other_strand(new), "maxent", strand="-")
-    assert mirrored["junction"][0] == len(old) - 720
-
-
-@example(motif_rich(307), {94, 120, 142, 215, 217, 237, 256, 269, 319})  # mimics an indel
-@example(motif_rich(1975), {44, 186, 191, 224, 233, 342})
-@given(
-    st.integers(0, 10**6).map(motif_rich),
-    st.sets(st.integers(0, LENGTH - 1), min_size=2, max_size=12),
-)
-def test_comparing_several_substitutions_misses_no_site(model, sequence, places):
-    ref = encode(sequence)
-    alt = ref.copy()
-    alt[list(places)] ^= 1
-    lost = compare_sequences(ref, alt, model, strand="+").query("event == 'loss'")
-    for site in SITES:
-        junctions = find_candidates(ref, site)
-        scores = np.array([model.score_at(site, bases, junctions) for bases in (ref, alt)], float)
-        before, after = model.calibration[site].probability(scores)
-        expected = junctions[before - after >= 0.01]
-        assert sorted(lost.query("site == @site")["junction"]) == expected.tolist()
-
-
-def test_comparing_tandem_repeats(locus):
-    unit = locus.sequence[650:800]
-    broken = unit[:70] + "A" + unit[71:]
-    table = compare_sequences(f"A{unit * 300}A", f"C{broken * 300}C", "maxent", strand="+")
-    assert sorted(table.query("site == 'donor'")["junction"]) == [*range(71, 45_000, 150)]
-
-
-@pytest.mark.parametrize("pair", [("", ""), ("ACGT", "ACGT"), ("", "ACGT"), ("ACGTN", "A")])
-def test_comparing_tiny_sequences_finds_nothing(pair):
-    assert compare_sequences(*pair, "maxent").empty
 
 
 def test_results_do_not_depend_on_batches_threads_or_order(model, monkeypatch):

@@ -1,162 +1,190 @@
 """Compares a sequence with an edited copy of it: every site that is lost or gained."""
 
-from bisect import bisect
-from itertools import pairwise
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+import polars as pl
+from numpy.typing import NDArray
 
-from splicewise.errors import DataError, UsageError
-from splicewise.formats.dna import BREAK, Bases, encode, reverse_complement
+from splicewise.errors import UsageError
+from splicewise.formats.dna import A, Bases, C, G, N, T, encode, reverse_complement
 from splicewise.formats.files import PathLike
-from splicewise.genome.motifs import SITES
+from splicewise.genome.motifs import SITES, Site, Window, cut_windows, find_candidates
 from splicewise.sites.models.base import SiteModel
 from splicewise.sites.models.registry import load_model
-from splicewise.variants.haplotypes import Haplotypes, compare_candidates
+from splicewise.variants.copies import Alignment, align_copy
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_EDITED_SPAN = 1_000_000  # bases from the first difference to the last
-_ANCHOR = 12  # this many equal bases in a row separate two edits
+DEFAULT_MODEL = "context"
+_NEARBY = Window(50, 50)  # a site that cannot be scored is listed if an edit lies this near
+
+_MOTIF = {"donor": Window(0, 2), "acceptor": Window(2, 0)}
+# How good a dinucleotide is for each site: 0 is no motif, and NaN is unknown.
+_GRADES = {site: np.pad(np.zeros((4, 4)), (0, 1), constant_values=np.nan) for site in SITES}
+_GRADES["donor"][G, [C, T]] = 1, 2
+_GRADES["acceptor"][A, G] = 2
+
+_LOSSES = ("deleted", "motif_destroyed", "weakened")
+_GAINS = ("inserted", "motif_created", "strengthened")
+_EVENTS = dict.fromkeys(_LOSSES, "loss") | dict.fromkeys(_GAINS, "gain")
+
+
+class _Sites(NamedTuple):
+    """Junctions that correspond. Each field has a row for the reference and one for the copy."""
+
+    junctions: NDArray[np.int64]
+    scores: NDArray[np.float64]  # -inf where that sequence has no such junction
 
 
 def compare_sequences(
     reference: str | Bases,
     edited: str | Bases,
-    model: PathLike | SiteModel = "context",
+    model: PathLike | SiteModel = DEFAULT_MODEL,
     *,
     strand: Literal["+", "-", "both"] = "both",
     min_change: float = 0.01,
 ) -> "pd.DataFrame":
-    """The sites whose probability differs by `min_change` or more, the largest change first.
+    """The sites that the edits change, the largest change in probability first.
+
+    A site is listed if its probability moves by `min_change` or more, if it loses its GT, GC or AG
+    however weak it is, or if it lies near an edit and cannot be scored. `event` is `loss`, `gain`
+    or `unscored`, and `cause` says more.
 
     The copy may have any number of substitutions, insertions and deletions. `junction` is on the
     reference and `edited_junction` on the copy. A site that was deleted or inserted has no score
     on the other sequence, and its junction there is the place of the edit.
 
     >>> table = compare_sequences("CCCAAGGTAAGTCCC", "CCCAAGATAAGTCCC", "maxent")
-    >>> table[["junction", "strand", "site", "event"]].values.tolist()
-    [[6, '+', 'donor', 'loss']]
+    >>> table.loc[0, ["strand", "site", "event", "cause"]].tolist()
+    ['+', 'donor', 'loss', 'motif_destroyed']
     """
     import pandas as pd
 
-    if strand not in ("+", "-", "both"):
-        raise UsageError(f"the strand is {strand!r}; expected +, - or both")
-    model, tables = load_model(model).for_edits(), []
     ref, alt = (
         encode("".join(s.split())) if isinstance(s, str) else s for s in (reference, edited)
     )
+    table = changed_sites(ref, alt, load_model(model), strand, min_change)
+    return pd.DataFrame({column.name: column.to_numpy() for column in table})
+
+
+def changed_sites(
+    ref: Bases, alt: Bases, model: SiteModel, strand: str = "both", min_change: float = 0.01
+) -> pl.DataFrame:
+    """The table of `compare_sequences`."""
+    if strand not in ("+", "-", "both"):
+        raise UsageError(f"the strand is {strand!r}; expected +, - or both")
+    model, alignment, tables = model.for_edits(), align_copy(ref, alt), []
     # Only sites within reach of an edit can change, and they read as far again.
-    start, spare = (max(shared - 2 * model.reach, 0) for shared in _shared_ends(ref, alt))
+    start = max(alignment.starts[0, 0] - 2 * model.reach, 0)
+    spare = max(len(ref) - alignment.ends[0, -1] - 2 * model.reach, 0)
     ref, alt = ref[start : len(ref) - spare], alt[start : len(alt) - spare]
-    cuts = _cut_between_edits(ref, alt)
     lengths = np.array([[len(ref)], [len(alt)]])
+    alignment = Alignment._make(np.clip(part - start, 0, lengths) for part in alignment)
     for sign in "+-" if strand == "both" else strand:
-        if sign == "+":
-            haplotypes = _pair_up(ref, alt, cuts)
-        else:
-            haplotypes = _pair_up(
-                reverse_complement(ref), reverse_complement(alt), lengths - cuts[:, ::-1]
-            )
-        origins = haplotypes.at - [[1], [len(ref) + 2]]
+        pair = [ref, alt] if sign == "+" else [reverse_complement(ref), reverse_complement(alt)]
+        aligned = alignment if sign == "+" else alignment.mirrored()
         for site in SITES:
-            old, new = compare_candidates(
-                model, site, haplotypes, haplotypes.before, haplotypes.after
-            )
-            probability = model.calibration[site].probability
-            for event, direction, sites in (("loss", -1, old), ("gain", 1, new)):
-                junctions = origins[:, sites.pair] + [sites.ref_offset, sites.alt_offset]
-                junctions = start + (junctions if sign == "+" else lengths - junctions)
-                table = pd.DataFrame({"junction": junctions[0], "edited_junction": junctions[1]})
-                table = table.assign(
-                    strand=sign,
-                    site=site,
-                    event=event,
-                    change=probability(sites.alt) - probability(sites.ref),
-                    ref_score=np.where(np.isinf(sites.ref), np.nan, sites.ref),
-                    alt_score=np.where(np.isinf(sites.alt), np.nan, sites.alt),
-                    ref_probability=probability(sites.ref),
-                    alt_probability=probability(sites.alt),
-                )
-                tables.append(table[direction * table["change"] >= max(min_change, 1e-12)])
-    found = pd.concat(tables).drop_duplicates()  # a junction on a cut belongs to two edits
-    return found.sort_values("change", key=abs, ascending=False, kind="stable", ignore_index=True)
+            for side, sites in enumerate(_follow_candidates(model, site, pair, aligned)):
+                causes, listed = _judge(model, site, pair, side, sites, min_change)
+                junctions = start + (sites.junctions if sign == "+" else lengths - sites.junctions)
+                table = _tabulate(model, site, sign, sites._replace(junctions=junctions), causes)
+                tables.append(table.filter(listed))
+    # A site that cannot be scored is met among the candidates of both sequences.
+    found = pl.concat(tables).unique(
+        ["junction", "edited_junction", "strand", "site"], keep="first", maintain_order=True
+    )
+    size = pl.col("change").abs()
+    return found.sort(size, descending=True, nulls_last=True, maintain_order=True)
 
 
-def _shared_start(first: Bases, second: Bases) -> int:
-    size = min(len(first), len(second))
-    return int(np.append(first[:size] != second[:size], True).argmax())
+def _candidates(bases: Bases, site: Site) -> NDArray[np.int64]:
+    """Also those that an ambiguous base in the motif may hide."""
+    fillers = (A, G, T) if N in bases else (N,)
+    filled = (np.where(bases == N, np.uint8(base), bases) for base in fillers)
+    return np.unique(np.concatenate([find_candidates(each, site) for each in filled]))
 
 
-def _shared_ends(ref: Bases, alt: Bases) -> tuple[int, int]:
-    """The bases before and after the stretch that differs, which takes in an indel's repeat."""
-    head, tail = _shared_start(ref, alt), _shared_start(ref[::-1], alt[::-1])
-    shorter = min(len(ref), len(alt))
-    if len(ref) != len(alt):
-        return min(head, shorter - tail), min(tail, shorter - head)
-    return head, min(tail, shorter - head)
+def _follow_candidates(
+    model: SiteModel, site: Site, pair: list[Bases], alignment: Alignment
+) -> list[_Sites]:
+    """The candidates of the reference and those of the copy, each scored on both.
+
+    Of a junction's two readings, one that keeps its motif counts, and then the one that scores
+    better. So a site that an insertion or deletion merely moves is not lost.
+    """
+    own = [_candidates(bases, site) for bases in pair]
+    own = [at[alignment.is_near_edit(side, at, model.reach)] for side, at in enumerate(own)]
+    readings, exists = zip(*map(alignment.counterparts, (0, 1), own), strict=True)
+    scores = [np.empty(len(bases) + 1) for bases in pair]
+    for side, bases in enumerate(pair):
+        wanted = np.union1d(own[side], readings[1 - side])
+        scores[side][wanted] = model.score_at(site, bases, wanted)
+
+    found = []
+    for side, other in ((0, 1), (1, 0)):
+        theirs = np.where(exists[side], scores[other][readings[side]], -np.inf)
+        intact = exists[side] & [_grade(pair[other], at, site) != 0 for at in readings[side]]
+        best = np.lexsort((theirs, intact), axis=0)[-1], np.arange(len(own[side]))
+        junctions = np.array([own[side], readings[side][best]])
+        values = np.array([scores[side][own[side]], theirs[best]])
+        found.append(_Sites(junctions[[side, other]], values[[side, other]]))
+    return found
 
 
-def _cut_between_edits(ref: Bases, alt: Bases) -> np.ndarray:
-    """Matching junctions of the sequences, as two rows, with at most one edit between each two."""
-    head = _shared_start(ref, alt)
-    tail = _shared_start(ref[head:][::-1], alt[head:][::-1])
-    middles = [bases[head : len(bases) - tail] for bases in (ref, alt)]
-    cuts = []
-    if min(map(len, middles)) >= _ANCHOR:
-        if (span := max(map(len, middles))) > MAX_EDITED_SPAN:
-            raise DataError(
-                f"the sequences differ over {span:,} bases, and at most {MAX_EDITED_SPAN:,} can be "
-                "compared; give distant edits one at a time, or as a VCF"
-            )
-        cuts = [(head + at_ref, head + at_alt) for at_ref, at_alt in _anchors(*middles)]
-    return np.array([(0, 0), *cuts, (len(ref), len(alt))]).T
+def _grade(bases: Bases, junctions: NDArray, site: Site) -> NDArray[np.float64]:
+    return _GRADES[site][tuple(cut_windows(bases, junctions, _MOTIF[site]).T)]
 
 
-def _anchors(*middles: Bases) -> list[tuple[int, int]]:
-    """The centres of stretches that occur once in each sequence, and in the same order."""
-    words, places = [], []
-    for bases in middles:
-        codes = sliding_window_view(bases, _ANCHOR) @ 5 ** np.arange(_ANCHOR)
-        word, place, count = np.unique(codes, return_index=True, return_counts=True)
-        words.append(word[count == 1])
-        places.append(place[count == 1])
-    _, first, second = np.intersect1d(words[0], words[1], True, return_indices=True)
-    order = np.argsort(places[0][first])
-    shared = np.array([places[0][first], places[1][second]])[:, order]
-    opens = np.flatnonzero((np.diff(shared, prepend=-2) != 1).any(axis=0))
-    sizes = np.diff(opens, append=len(order))
-    ref, alt = middles
-    stretches = np.column_stack([shared.T[opens], sizes + _ANCHOR - 1])
-    kept = [(-1, -1), (len(ref), len(alt))]
-    for at_ref, at_alt, size in stretches[np.argsort(-sizes, kind="stable")].tolist():
-        centre = at_ref + size // 2, at_alt + size // 2
-        slot = bisect(kept, centre)
-        neighbours = kept[slot - 1 : slot + 1]
-        if not neighbours[0][1] < centre[1] < neighbours[1][1]:
-            continue
-        # A substitution can make a stretch equal to another copy of a repeat. That is no indel.
-        in_line = {at_ref + on_alt - on_ref for on_ref, on_alt in neighbours}
-        stretch = ref[at_ref : at_ref + size]
-        if at_alt in in_line or not any(_resembles(stretch, alt, at) for at in in_line):
-            kept.insert(slot, centre)
-    return kept[1:-1]
+def _judge(
+    model: SiteModel, site: Site, pair: list[Bases], side: int, sites: _Sites, min_change: float
+) -> tuple[NDArray[np.str_], NDArray[np.bool_]]:
+    """What befalls each candidate of one side, and whether that is worth a row.
+
+    The reference's candidates can be lost, and the copy's gained.
+    """
+    other, scorer = 1 - side, model.scorers[site]
+    grades = [_grade(bases, at, site) for bases, at in zip(pair, sites.junctions, strict=True)]
+    probabilities = model.calibration[site].probability(sites.scores)
+    moved = probabilities[side] - probabilities[other] >= max(min_change, 1e-12)
+    absent, worse = np.isinf(sites.scores[other]), grades[other] < grades[side]
+    broken = (absent | worse) & (grades[side] > 0) & (side == 0)
+    unscored = np.isnan(sites.scores).any(axis=0) & ~broken
+
+    seen = scorer.window if scorer.reach <= max(scorer.window) else _NEARBY
+    windows = [cut_windows(pair[s], sites.junctions[s, unscored], seen) for s in (0, 1)]
+    touched = unscored.copy()
+    touched[unscored] = (windows[0] != windows[1]).any(axis=1)
+    room = np.array([[len(bases)] for bases in pair]) - sites.junctions
+    near_end = (sites.junctions < scorer.window.before) | (room < scorer.window.after)
+
+    gone, motif, shifted = (_LOSSES, _GAINS)[side]
+    causes = np.select(
+        [unscored & near_end.any(axis=0), unscored, absent, worse],
+        ["near_end", "ambiguous_base", gone, motif],
+        shifted,
+    )
+    return causes, moved | broken | touched
 
 
-def _resembles(stretch: Bases, bases: Bases, at: int) -> bool:
-    """Whether `bases` holds the stretch at `at`, but for substitutions."""
-    if not 0 <= at <= len(bases) - len(stretch):
-        return False
-    return bool(np.count_nonzero(stretch != bases[at : at + len(stretch)]) <= len(stretch) // 3)
-
-
-def _pair_up(ref: Bases, alt: Bases, cuts: np.ndarray) -> Haplotypes:
-    """A pair for each edit. All pairs share the two sequences, so each sees the other edits."""
-    shared = [_shared_ends(ref[a:b], alt[c:d]) for (a, c), (b, d) in pairwise(cuts.T)]
-    before, after = np.array(shared).T.copy()
-    gap = np.array([BREAK], np.uint8)
-    at = np.ascontiguousarray(cuts[:, :-1] + before + [[1], [len(ref) + 2]])
-    length = np.ascontiguousarray(np.diff(cuts) - before - after)
-    return Haplotypes(np.concatenate([gap, ref, gap, alt, gap]), at, length, before, after)
+def _tabulate(
+    model: SiteModel, site: Site, strand: str, sites: _Sites, causes: NDArray[np.str_]
+) -> pl.DataFrame:
+    scores = np.where(np.isinf(sites.scores), np.nan, sites.scores)
+    before, after = model.calibration[site].probability(sites.scores)
+    cause = pl.Series(causes, dtype=pl.String)
+    columns = {
+        "junction": sites.junctions[0],
+        "edited_junction": sites.junctions[1],
+        "strand": pl.repeat(strand, len(cause), eager=True),
+        "site": pl.repeat(site, len(cause), eager=True),
+        "event": cause.replace_strict(_EVENTS, default="unscored", return_dtype=pl.String),
+        "change": after - before,
+        "ref_score": scores[0],
+        "alt_score": scores[1],
+        "ref_probability": before,
+        "alt_probability": after,
+        "cause": cause,
+    }
+    return pl.DataFrame(columns, nan_to_null=True)
