@@ -1,5 +1,7 @@
 import csv
+import re
 import threading
+from pathlib import Path
 
 import httpx
 import pytest
@@ -10,6 +12,10 @@ from splicewise.web.app import STATIC, create_app
 from splicewise.web.server import address_of, listen
 
 PATIENCE = 180  # seconds; the first use of a model may have to compile it
+SCREENS = {
+    "desktop": {"viewport": {"width": 1280, "height": 900}},
+    "phone": {"viewport": {"width": 360, "height": 700}, "has_touch": True},
+}
 
 
 @pytest.fixture(scope="package")
@@ -69,11 +75,31 @@ def command_rows(run):
 
 
 @pytest.fixture
-def page(chromium, client):
+def genbank():
+    """`genbank(bases)` is a whole entry as NCBI lays it out."""
+    head = (Path(__file__).parent / "genbank_head.txt").read_text()
+
+    def entry(bases, name="NC_000023"):
+        blocks = re.findall(".{1,10}", bases.lower())
+        lines = [f"{10 * i + 1:9} {' '.join(blocks[i : i + 6])}" for i in range(0, len(blocks), 6)]
+        return "\n".join(
+            [head.format(name=name, size=len(bases)) + "ORIGIN      ", *lines, "//\n\n"]
+        )
+
+    return entry
+
+
+@pytest.fixture(params=SCREENS)
+def screen(request):
+    return SCREENS[request.param]
+
+
+@pytest.fixture
+def page(chromium, client, screen):
     """A fresh page. A script error or a request to another host fails the test."""
     expect.set_options(timeout=1000 * PATIENCE)
     address, faults = str(client.base_url), []
-    with chromium.new_context(base_url=address, viewport={"width": 1280, "height": 900}) as context:
+    with chromium.new_context(base_url=address, **screen) as context:
         context.set_default_timeout(1000 * PATIENCE)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
@@ -81,3 +107,54 @@ def page(chromium, client):
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
         yield page
     assert not faults
+
+
+class View:
+    """One view of the page: its locator, and the things that a user does there."""
+
+    def __init__(self, page, name):
+        self._locator = page.locator(f"[data-view={name}]")
+
+    def __getattr__(self, name):
+        return getattr(self._locator, name)
+
+    def settle(self):
+        expect(self.locator(".results[aria-busy=false]")).to_be_attached()
+        expect(self.locator("[aria-busy=true]")).to_have_count(0)
+
+    def press(self, name):
+        self.get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def example(self):
+        with self.page.expect_request("**/api/*"):
+            self.get_by_role("button", name="Example").click()
+        self.settle()
+
+    def upload(self, content, name="upload.fa"):
+        file = {"name": name, "mimeType": "text/plain", "buffer": content}
+        self.locator("[type=file]").first.set_input_files(file)
+
+    def rows(self):
+        """The cells of the table's page, with numbers as the command line writes them."""
+        rows = self.locator("tbody tr").evaluate_all(
+            "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+        )
+        return [[c.replace("\N{MINUS SIGN}", "-").replace(",", "") for c in row] for row in rows]
+
+    def download(self, format):
+        with self.page.expect_download() as download:
+            self.get_by_role("button", name=f"Download {format.upper()}").click()
+        assert re.fullmatch(rf"splicewise-[a-z]+\.{format}", download.value.suggested_filename)
+        return download.value.path().read_text()
+
+
+@pytest.fixture
+def visit(page):
+    """`visit("sites")` goes to that view."""
+
+    def go(name):
+        page.goto(f"/#{name}")
+        return View(page, name)
+
+    return go

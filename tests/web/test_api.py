@@ -1,3 +1,5 @@
+import base64
+import bz2
 import gzip
 import lzma
 import re
@@ -97,11 +99,14 @@ def test_nothing_found_is_an_empty_table(ask, endpoint, job):
     [
         ("sites", {"sequence": " \n"}, "sequence", "no sequence"),
         ("sites", {"sequence": "ACGT\nMKLPE"}, "sequence", "line 2: found 'L'"),
-        ("sites", {"min_score": "high"}, "min_score", "valid number"),
-        ("sites", {"minscore": 3}, "minscore", "not permitted"),
+        ("sites", {"min_score": "high"}, "min_score", "min_score must be a number"),
+        ("sites", {"minscore": 3}, "minscore", "not a field"),
         ("sites", {"model": "published"}, "model", "choose context"),
         ("exons", {"sequence": ">a\nACGT\n>a\nACGT"}, "sequence", "two records named 'a'"),
-        ("exons", {"prior": 2}, "prior", "less than"),
+        ("exons", {"prior": 2}, "prior", "prior must be at most 0.5"),
+        ("exons", {"strand": "up"}, "strand", "must be 'both', '+' or '-'"),
+        ("check", {"junction": -1, "site": "donor"}, "junction", "must be at least 0"),
+        ("check", {"junction": 5}, "site", "site is needed"),
         ("check", {"junction": 901, "site": "donor"}, "junction", "only 900 bases"),
         ("check", {"junction": 10**30, "site": "donor"}, "junction", "only 900 bases"),
         ("explain", {"junction": 1, "site": "donor"}, "junction", "cannot be scored"),
@@ -115,6 +120,15 @@ def test_bad_input_names_its_field_and_cause(ask, exon, endpoint, job, field, ca
     assert (reply.status_code, reply.json()["field"]) == (422, field)
     assert cause in reply.json()["error"]
     assert exon[:50] not in reply.text
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
+def test_compressed_files_are_unpacked(ask, pack):
+    def unpack(content):
+        return ask("unpack", content=base64.b64encode(content).decode()).json()
+
+    assert unpack(pack(b">a\nAC\n") + pack(b"GT\n")) == {"text": ">a\nAC\nGT\n"}
+    assert "damaged or cut short" in unpack(pack(b">a\nACGT\n")[:-5])["error"]
 
 
 def test_too_many_sites_are_refused(ask, exon, monkeypatch):

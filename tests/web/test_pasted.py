@@ -64,11 +64,12 @@ def test_a_uniprot_entry_is_read():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("chr1\nACGT", "line 1: found '1'"),  # c, h and r are all nucleotide codes
+        ("chr1\nACGT", "is line 1, “chr1”, a title"),
         ("LOCUS x\nDEFINITION y\nORIGIN\n 1 acgt\n 5 ac?t\n//", "line 5: found '\\?'"),
         (" 1 acgt\n 5 acgt\n 9acgt", "line 3: found '9'"),
         ("LOCUS x\nCONTIG join(AB1:1..9)\n//", "ORIGIN or SQ"),
         ("LOCUS x\nORIGIN\n 1 acgt\n//\nACGT", "LOCUS or ID"),
+        ("LOCUS x\nORIGIN\n 1 acgt\nLOCUS y\nORIGIN\n 1 acgt\n//", "lacks the //"),
         (">" + "x" * 251 + "\nACGT", "over 250 letters"),
         (">only a header", "no sequence"),
     ],
@@ -84,3 +85,50 @@ def test_the_number_of_sequences_is_limited(monkeypatch):
         assert len(read(written(dict.fromkeys("ab", "ACGT"), format))) == 2
         with pytest.raises(Refusal, match="too many sequences"):
             read(written(dict.fromkeys("abc", "ACGT"), format))
+
+
+@pytest.mark.parametrize(
+    "heading", ["", "Homo sapiens chromosome X\nNCBI Reference Sequence: NC_000023.10\nGo to:\n"]
+)
+def test_an_entry_in_ncbis_layout_is_read(genbank, exon, heading):
+    assert read(heading + genbank(exon)) == {"NC_000023": exon}
+
+
+def test_entries_and_fasta_can_be_mixed(genbank, exon):
+    text = f">a\n{exon[:70]}\n{genbank(exon, 'b')}{genbank(exon[:61], 'c')}>d\nACGT"
+    assert read(text) == {"a": exon[:70], "b": exon, "c": exon[:61], "d": "ACGT"}
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["KRAS", "HBB", "CAT", "ttn", "GATA1", "Exon 2", "human beta globin, exons and introns"],
+)
+@pytest.mark.parametrize(
+    ("above", "line"), [("", 1), ("\n\n", 3), (">a\n" + "ACGT" * 15 + "\n\n", 4)]
+)
+def test_a_title_without_its_mark_is_questioned(title, above, line, exon):
+    with pytest.raises(Refusal, match=f"line {line}, “{title}”, a title") as refusal:
+        read(f"{above}{title}\n{exon[:60]}\n{exon[60:100]}")
+    assert refusal.value.title_line == line
+
+
+@pytest.mark.parametrize("title", ["KRAS", "serine and arginine rich splicing factor"])
+def test_a_proteins_title_is_questioned(title):
+    residues = "MTEYKLVVVGAGGVGKSALTIQLIQNHFVD"
+    with pytest.raises(Refusal, match="a title"):
+        pasted.to_fasta(f"{title}\n{residues}", 100, protein=True)
+    assert pasted.to_fasta(f"{residues}\n{residues}\nKR", 100, protein=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "CAT",
+        "ACGTACGT\nACR",
+        "ACGT\n\nACGT\n\nAC",
+        ">a\nCAT\nACGTACGT",
+        ">a\nACGT\nRY\n>b\nACGTACGT",
+    ],
+)
+def test_sequence_is_not_taken_for_a_title(text):
+    assert read(text)

@@ -19,15 +19,24 @@ from splicewise.formats.rows import Fixed, Labels
 from splicewise.genome.sequence import Genome
 from splicewise.sites.explain import explain_site
 from splicewise.sites.scan import Tally, write_scan
-from splicewise.variants import compare_sequences
+from splicewise.variants.copies import name_edits
+from splicewise.variants.sequences import changed_sites
 from splicewise.web import schemas
 from splicewise.web.catalogue import Catalogue
+from splicewise.web.packed import unpack
 from splicewise.web.pasted import defuse_names, to_fasta
 from splicewise.web.refusals import Refusal, blame
 from splicewise.web.replies import reply, rows_reply
 from splicewise.web.schemas import Table
 
 MAX_SITES = 1_000_000
+EDITS_NAMED = 10
+_MODEL_JOBS: dict[str, type[schemas.DnaJob]] = {
+    "sites": schemas.SitesJob,
+    "check": schemas.CheckJob,
+    "exons": schemas.ExonsJob,
+    "mutation": schemas.MutationJob,
+}
 
 
 @dataclass(frozen=True)
@@ -70,7 +79,16 @@ def settings(service: Served) -> schemas.Settings:
         max_bytes=service.max_bytes,
         reach=service.models.reach,
         models=service.models.describe(),
+        default_models={
+            name: job.model_fields["model"].default for name, job in _MODEL_JOBS.items()
+        },
     )
+
+
+@router.post("/unpack")
+def unpack_file(job: schemas.Packed, service: Served) -> schemas.Unpacked:
+    """The text of a file that is compressed with gzip, bgzip, bzip2 or xz."""
+    return schemas.Unpacked(text=unpack(job.content, service.max_bytes, service.max_bases))
 
 
 @router.post("/sequences", response_model=Table[schemas.SequenceRow])
@@ -133,27 +151,29 @@ def find_exons(job: schemas.ExonsJob, service: Served) -> Response:
 
 @router.post("/mutation", response_model=Table[schemas.ChangeRow], responses=_FILE)
 def try_mutation(job: schemas.MutationJob, service: Served) -> Response:
-    """The sites whose probability an edit changes by 0.01 or more, the largest change first."""
+    """The sites that the edits change or leave unscorable. The note names the edits."""
     model = service.models.site_model(job.model)
     original = _only_sequence(service.genome(job.sequence), "sequence")
     edited = _only_sequence(service.genome(job.edited, field="edited"), "edited")
     with blame("edited"):
-        table = compare_sequences(original, edited, model)
-    columns: dict[str, Any] = {name: table[name].to_numpy() for name in table}
+        table, edits = changed_sites(original, edited, model), name_edits(original, edited)
+    columns: dict[str, Any] = {column.name: column.to_numpy() for column in table}
     for name, values in columns.items():
-        if name in ("strand", "site", "event"):
+        if table[name].dtype == pl.String:
             columns[name] = Labels(np.arange(len(values)), values.tolist())
         elif not name.endswith("junction"):
             columns[name] = Fixed(values, 2 if name.endswith("score") else 4)
-    notes = ["The two sequences are the same."] if np.array_equal(original, edited) else []
+    more = f" and {len(edits) - EDITS_NAMED:,} more" if len(edits) > EDITS_NAMED else ""
+    named = f"Compared with the original: {', '.join(edits[:EDITS_NAMED])}{more}."
+    notes = [named if edits else "The two sequences are the same."]
     return reply("changes", _tabulate(columns), job.format, schemas.ChangeRow, notes)
 
 
 @router.post("/factors", response_model=Table[schemas.FactorRow], responses=_FILE)
 def predict_factors(job: schemas.FactorsJob, service: Served) -> Response:
     """Each protein's probability of being a splicing factor, as `splicewise factors` gives it."""
-    text = BytesIO()
-    tally = write_predictions(service.fasta(job.sequence), text, prevalence=job.prevalence)
+    fasta, text = to_fasta(job.sequence, service.max_bases, protein=True), BytesIO()
+    tally = write_predictions(fasta, text, prevalence=job.prevalence)
     return reply("factors", text.getvalue(), job.format, schemas.FactorRow, tally.notes())
 
 

@@ -11,12 +11,14 @@ from splicewise.web.refusals import Refusal
 from splicewise.web.schemas import ModelInfo
 
 _SHIPPED = {
-    "context": "Context (most accurate)",
+    "deep": "Deep (most accurate)",
+    "context": "Context (fast)",
     "maxent": "Maximum entropy",
     "sae": "SAE (sum of absolute errors)",
     "mdd": "Maximal dependence",
     "mm1": "Markov chain",
     "wmm": "Weight matrix",
+    "arabidopsis": "Arabidopsis",
 }
 _RULES = {"published": "Published rules (SpliceProximalCheck)", "tree": "Relearned rules"}
 _TITLES = {**_SHIPPED, **_RULES, "maxentscan": "MaxEntScan"}
@@ -26,7 +28,7 @@ class Catalogue:
     """The shipped models, and those that the person who started the server added."""
 
     def __init__(self, added: Iterable[str] = ()) -> None:
-        self._models = {name: load_model(name) for name in _SHIPPED}
+        self._models = {name: load_model(name) for name in _SHIPPED if name in MODEL_NAMES}
         for source in dict.fromkeys(added):
             name = Path(source).name
             if source not in MODEL_NAMES and (name in self._models or name in _TITLES):

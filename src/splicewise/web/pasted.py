@@ -4,6 +4,7 @@ import re
 
 from splicewise.formats.spreadsheets import defuse_formula
 from splicewise.web.refusals import Refusal
+from splicewise.web.titles import find_title
 
 MAX_RECORDS = 100_000
 LONGEST_NAME = 250  # it is repeated in every row of the reply
@@ -12,20 +13,23 @@ _DIGITS = b"0123456789"
 _CLASSES = bytes(ord("0" if byte in _DIGITS else " " if byte <= 32 else "A") for byte in range(256))
 _HEADER = re.compile(rb"(\n[ \t]*[>;].*)")
 _NAME = re.compile(rb"(\n[ \t]*>[\0-\t\v- ]*)([^\0- ]*)")
-_FLAT_FILE = re.compile(rb"\s*(?:(?:LOCUS|ID(?=   )) +([^\s;]+)|(?=ORIGIN\s))")
+_FLAT_HEAD = re.compile(rb"\n[ \t]*(?:LOCUS|ID(?=   )) +([^\s;]+)")
 _FLAT_SEQUENCE = re.compile(rb"\n[ \t]*(?:ORIGIN\b|SQ   ).*")
+_NEXT_ENTRY = re.compile(rb"\n(?:LOCUS |ID   )")
+_ORIGIN_ALONE = re.compile(rb"\s*(?=\n[ \t]*ORIGIN\s)()")
+_NCBI_HEADING = re.compile(rb"\n(?:NCBI Reference Sequence|GenBank): ")
 _FLAT_END = re.compile(rb"(?<=\n)//")
 
 
-def to_fasta(text: str, max_letters: int, field: str = "sequence") -> bytes:
-    r"""FASTA, a bare or numbered sequence, or GenBank, EMBL or UniProt entries.
+def to_fasta(text: str, max_letters: int, field: str = "sequence", protein: bool = False) -> bytes:
+    r"""FASTA, a bare or numbered sequence, or GenBank, EMBL or UniProt entries, or a mix.
 
     >>> to_fasta("ORIGIN\n  1 gatc ctcc\n  9 at\n//", 100).split()
     [b'>sequence', b'gatc', b'ctcc', b'at']
     """
     plain = text.replace("\ufeff", "").replace("\xa0", " ").encode(errors="replace")
     plain = b"\n" + plain.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if _FLAT_FILE.match(plain):
+    if _FLAT_HEAD.search(plain) or _ORIGIN_ALONE.match(plain):
         entries = _split(_FLAT_END, plain, field)
         plain = b"".join(_flat_to_fasta(entry, field) for entry in entries)
 
@@ -39,6 +43,11 @@ def to_fasta(text: str, max_letters: int, field: str = "sequence") -> bytes:
     fasta = b"".join(pieces)
     if any(len(name) > LONGEST_NAME for _, name in _NAME.findall(fasta)):
         raise Refusal(f"a name is over {LONGEST_NAME} letters long; put a space in it", field)
+    if line := find_title(fasta[1:], protein):
+        words = plain.split(b"\n", line + 1)[line].strip()[:40].decode(errors="replace")
+        advice = "if it is a title, put > before it; if not, join it to the next line"
+        question = f"is line {line}, “{words}”, a title or sequence? {advice.capitalize()}"
+        raise Refusal(question, field, title_line=line)
     return fasta[1:]
 
 
@@ -74,10 +83,20 @@ def _without_positions(lines: bytes) -> bytes:
 
 
 def _flat_to_fasta(entry: bytes, field: str) -> bytes:
-    if not entry.strip():
+    """The text up to a //. FASTA may come before the entry, as when several files are joined."""
+    head = _FLAT_HEAD.search(entry) or _ORIGIN_ALONE.match(entry)
+    if not head and entry.lstrip()[:1] in b">":
         return entry
-    head, start = _FLAT_FILE.match(entry), _FLAT_SEQUENCE.search(entry)
-    if not head or not start:
-        raise Refusal("an entry lacks its LOCUS or ID line, or its ORIGIN or SQ section", field)
-    skipped = b"\n" * entry.count(b"\n", 0, start.end())
-    return skipped + b">" + (head[1] or b"sequence") + entry[start.end() :]
+    if not head:
+        raise Refusal("the text after a // has no LOCUS or ID line, and no >name", field)
+    # The last counts, since a line of a comment or of a paper's title may start with ORIGIN too.
+    if not (starts := list(_FLAT_SEQUENCE.finditer(entry, head.start()))):
+        advice = "at NCBI, choose “GenBank (full)” or FASTA"
+        raise Refusal(f"an entry has no ORIGIN or SQ section, so no sequence; {advice}", field)
+    if _NEXT_ENTRY.search(entry, head.end()):
+        raise Refusal("an entry lacks the // that ends it", field)
+    above, end = entry[: head.start()], starts[-1].end()
+    if _NCBI_HEADING.search(above) and not _HEADER.search(above):
+        above = b""  # copied along with the entry from NCBI's web page
+    skipped = b"\n" * entry.count(b"\n", len(above), end)
+    return above + skipped + b">" + (head[1] or b"sequence") + entry[end:]

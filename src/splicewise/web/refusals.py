@@ -10,11 +10,32 @@ from starlette.responses import Response
 from splicewise.errors import DataError, SplicewiseError
 from splicewise.web.schemas import Problem
 
+# Plain words for the validator's complaints, by the start of their type.
+_COMPLAINTS = {
+    "greater_than_equal": "must be at least {ge:g}",
+    "greater_than": "must be more than {gt:g}",
+    "less_than_equal": "must be at most {le:g}",
+    "less_than": "must be less than {lt:g}",
+    "int_": "must be a whole number, such as 540",
+    "float_": "must be a number, such as 0.5",
+    "finite_": "must be a number, such as 0.5",
+    "literal_": "must be {expected}",
+    "missing": "is needed",
+    "extra_": "is not a field of this request; see /openapi.json",
+    "": "is not as /openapi.json describes it",
+}
+
 
 class Refusal(SplicewiseError):
-    def __init__(self, message: str, field: str | None = None, status: int = 422) -> None:
+    def __init__(
+        self,
+        message: str,
+        field: str | None = None,
+        status: int = 422,
+        title_line: int | None = None,
+    ) -> None:
         super().__init__(message)
-        self.field, self.status = field, status
+        self.field, self.status, self.title_line = field, status, title_line
 
     @classmethod
     def too_large(cls, given: str, limit: str, field: str = "sequence") -> Self:
@@ -28,10 +49,11 @@ class Refusal(SplicewiseError):
         field = first["loc"][-1]
         if len(first["loc"]) < 2 or not isinstance(field, str):
             return cls("the body must be a JSON object, as described at /openapi.json")
-        return cls(f"{field[:50]}: {first['msg']}", field[:50])
+        words = next(text for kind, text in _COMPLAINTS.items() if first["type"].startswith(kind))
+        return cls(f"{field[:50]} {words.format(**first.get('ctx', {}))}", field[:50])
 
     def response(self) -> Response:
-        problem = Problem(error=str(self), field=self.field)
+        problem = Problem(error=str(self), field=self.field, title_line=self.title_line)
         return Response(problem.model_dump_json(), self.status, media_type="application/json")
 
 

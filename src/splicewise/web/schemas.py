@@ -2,10 +2,11 @@
 
 from typing import Annotated, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from splicewise.exons.finder import DEFAULT_PRIOR
 from splicewise.genome.motifs import Site
+from splicewise.variants.sequences import DEFAULT_MODEL
 
 Strand = Literal["+", "-"]
 Verdict = Literal["real", "false", "undecided"]
@@ -16,6 +17,7 @@ TableFormat = Annotated[Literal["json", "tsv"], Field(description="JSON, or a fi
 TrackFormat = Annotated[
     Literal["json", "tsv", "bed", "gff3"], Field(description="JSON, or the command line's file.")
 ]
+ModelName = Annotated[str, Field(max_length=300, description="A name from /api/settings.")]
 Row = TypeVar("Row", bound=BaseModel)
 
 
@@ -27,8 +29,14 @@ class Pasted(BaseModel):
     )
 
 
+class Packed(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    content: Base64Bytes = Field(description="A file, plain or compressed, in Base64.")
+
+
 class DnaJob(Pasted):
-    model: str = Field(default="context", max_length=300, description="A name from /api/settings.")
+    model: ModelName = "context"
 
 
 class SitesJob(DnaJob):
@@ -62,6 +70,7 @@ class ExonsJob(DnaJob):
 
 
 class MutationJob(DnaJob):
+    model: ModelName = DEFAULT_MODEL
     edited: str = Field(description="A copy of the sequence with any number of edits.")
     format: TableFormat = "json"
 
@@ -79,6 +88,10 @@ class FactorsJob(Pasted):
 class Table(BaseModel, Generic[Row]):
     rows: list[Row]
     notes: list[str] = Field(description="What was skipped or assumed.")
+
+
+class Unpacked(BaseModel):
+    text: str
 
 
 class SequenceRow(BaseModel):
@@ -105,6 +118,7 @@ class BoundaryRow(Placed):
     motif: str
     rule: str
     reason: str
+    probability: float | None
 
 
 class ExonRow(BaseModel):
@@ -130,12 +144,16 @@ class ChangeRow(BaseModel):
     edited_junction: Junction
     strand: Strand
     site: Site
-    event: Literal["loss", "gain"]
-    change: float = Field(description="In the site's probability.")
+    event: Literal["loss", "gain", "unscored"]
+    change: float | None = Field(description="In the site's probability.")
     ref_score: float | None
     alt_score: float | None
-    ref_probability: float
-    alt_probability: float
+    ref_probability: float | None
+    alt_probability: float | None
+    cause: str = Field(
+        description="deleted, motif_destroyed or weakened; inserted, motif_created or "
+        "strengthened; near_end or ambiguous_base."
+    )
 
 
 class FactorRow(BaseModel):
@@ -167,8 +185,10 @@ class Settings(BaseModel):
     max_bytes: int = Field(description="Of a request's body.")
     reach: int = Field(description="The most bases on each side of a site that /api/explain reads.")
     models: list[ModelInfo]
+    default_models: dict[str, str] = Field(description="By endpoint.")
 
 
 class Problem(BaseModel):
     error: str
     field: str | None = Field(description="The part of the request that is at fault.")
+    title_line: int | None = Field(description="A line that may be a title without its >.")

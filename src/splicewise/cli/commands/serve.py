@@ -36,7 +36,7 @@ def command(
     splicewise serve --port 8080 --model maxentscan --model arabidopsis.npz
 
     The page finds sites and exons, checks a boundary, tries mutations and predicts splicing
-    factors. The API is described at /openapi.json. No sequence is stored.
+    factors. The API is described at /openapi.json. The server stores no sequence.
     """
     from splicewise.web.app import create_app
     from splicewise.web.server import address_of, is_local, listen, serve

@@ -2,11 +2,11 @@
 
 import { h } from "./dom.js";
 
-/** A message for the user, and the field that it belongs beside. */
+/** A message, the field that it belongs beside, and the line there that may be a title. */
 export class Problem extends Error {
-  constructor(message, field) {
+  constructor(message, field, titleLine) {
     super(message);
-    this.field = field;
+    Object.assign(this, { field, titleLine });
   }
 }
 
@@ -17,8 +17,9 @@ async function request(path, body) {
     throw new Problem("The server does not answer. Is “splicewise serve” still running?");
   });
   if (response.ok) return response;
-  const { error, field } = await response.json().catch(() => ({}));
-  throw new Problem(error ?? `The server failed (${response.status}); its log says why.`, field);
+  const { error, field, title_line } = await response.json().catch(() => ({}));
+  const message = error ?? `The server failed (${response.status}); its log says why.`;
+  throw new Problem(message, field, title_line);
 }
 
 export const call = async (name, body) => (await request(`api/${name}`, body)).json();

@@ -4,29 +4,41 @@ import { card, fill, h } from "./dom.js";
 import { table } from "./table.js";
 import { track } from "./track.js";
 
-/** `describe(row)` gives the details. The other settings are those of `track` and `table`. */
+/**
+ * `describe(row)` gives the details, and `memory.chosen` keeps the choice. `filters` has an
+ * `element` and `fits(row)`. The other settings are those of `track` and `table`.
+ */
 export function browser({ heading, filters, describe, ...settings }) {
+  const { memory, sequences, layer } = settings;
   const details = h("div", { class: "card details", "aria-label": "Details", role: "region" });
-  const picture = track({ ...settings, onSelect: select });
+  const picture = track({ ...settings, onSelect: (row) => (rows.mark(row), select(row, true)) });
   const rows = table({ ...settings, onSelect: select });
+  const left = card(filters?.element, rows.element);
+  left.classList.toggle("one-sequence", sequences.size === 1);
+  const placeOf = (row) => [row.contig, row.strand, row.site ?? "", ...layer.span(row)];
 
   function select(row, reveal = false) {
     details.hidden = !row;
-    if (!row) return;
     picture.mark(row);
-    if (!rows.element.contains(document.activeElement)) rows.mark(row);
-    fill(details, describe(row));
+    if (!row) return;
+    memory.chosen = placeOf(row);
+    const name = sequences.size > 1 && h("p", { class: "name hint" }, row.contig);
+    fill(details, name, describe(row));
     // On a phone the details lie below the table, out of sight.
-    if (reveal && details.offsetTop > rows.element.offsetTop) details.scrollIntoView();
+    if (reveal && details.offsetTop > left.offsetTop) details.scrollIntoView();
   }
 
-  function setRows(shown) {
+  function filter() {
+    const shown = filters ? settings.rows.filter(filters.fits) : settings.rows;
+    const isChosen = (row) => placeOf(row).every((part, i) => part === memory.chosen[i]);
     picture.setRows(shown);
     rows.setRows(shown);
-    select(rows.first());
+    const row = (memory.chosen && shown.find(isChosen)) ?? rows.first();
+    rows.mark(row);
+    select(row);
   }
 
-  select(rows.first());
-  const below = h("div", { class: "split" }, card(filters, rows.element), details);
-  return { elements: [card(heading, picture.element), below], setRows };
+  filters?.element.addEventListener("change", filter);
+  filter();
+  return [card(heading, picture.element), h("div", { class: "split" }, left, details)];
 }

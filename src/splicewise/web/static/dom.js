@@ -29,8 +29,9 @@ export const button = (label, onclick, attributes) =>
 export const card = (...children) => h("div", { class: "card" }, children);
 
 /** A labelled menu that acts at once. `choices` are pairs of a value and its text. */
-export function menu(label, choices, onchange) {
+export function menu(label, choices, onchange, chosen = choices[0][0]) {
   const select = h("select", { onchange: () => onchange(select.value) }, options(choices));
+  select.value = chosen;
   return h("label", { class: "menu" }, h("span", null, label), select);
 }
 

@@ -16,6 +16,9 @@ export function explanation({ reach }) {
 
   async function show(bases, { junction, site, strand, score }, model) {
     element.ariaBusy = "true";
+    // The last site's picture must not stand under this one's name. Its room is kept meanwhile.
+    element.style.minHeight = `${element.offsetHeight}px`;
+    fill(element);
     try {
       const start = Math.max(junction - reach, 0);
       const sequence = bases.slice(start, junction + reach);
@@ -24,6 +27,7 @@ export function explanation({ reach }) {
     } catch (error) {
       fill(element, h("p", { class: "error" }, sentence(error.message)));
     }
+    element.style.minHeight = "";
     element.ariaBusy = "false";
   }
 

@@ -1,7 +1,8 @@
-// Builds the five views, and shows the one that the address names.
+// Builds the views, shows the one that the address names, and keeps their work across reloads.
 
 import { call } from "./api.js";
 import { h } from "./dom.js";
+import { recall, store } from "./storage.js";
 import { checkView } from "./views/check.js";
 import { exonsView } from "./views/exons.js";
 import { factorsView } from "./views/factors.js";
@@ -10,6 +11,7 @@ import { sitesView } from "./views/sites.js";
 
 const main = document.querySelector("main");
 const nav = document.querySelector("nav");
+// In the order of the menu. The first is shown if the address names none.
 const makers = {
   sites: sitesView,
   check: checkView,
@@ -19,13 +21,14 @@ const makers = {
 };
 const views = new Map();
 
+const current = () => views.get(location.hash.slice(1)) ?? [...views.values()][0];
+
 function show() {
-  const current = views.get(location.hash.slice(1)) ?? views.get("sites");
   for (const view of views.values()) {
-    view.element.hidden = view !== current;
-    view.link.ariaCurrent = view === current ? "page" : null;
+    view.element.hidden = view !== current();
+    view.link.ariaCurrent = view === current() ? "page" : null;
   }
-  document.title = `${current.title} · Splicewise`;
+  document.title = `${current().title} · Splicewise`;
 }
 
 /** Carries a site from one view over to another, and runs it there. */
@@ -35,8 +38,22 @@ function open(name, values) {
   views.get(name).run(values);
 }
 
+/** If the browser lacks room, the steps that could be undone go first. */
+function keep() {
+  const states = (steps) => Object.fromEntries([...views].map(([name, v]) => [name, v.save(steps)]));
+  return store(states(true)) || store(states(false));
+}
+
+/** Anywhere on the page: a browser would otherwise leave it to show the file. */
+function drop(event) {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  if (event.type === "drop") current().drop(event);
+}
+
 try {
   const settings = await call("settings");
+  const saved = recall();
   document.querySelector("#version").append(` ${settings.version}`);
   for (const [name, make] of Object.entries(makers)) {
     const view = make(settings, open);
@@ -45,9 +62,16 @@ try {
     views.set(name, view);
     nav.append(view.link);
     main.append(view.element);
+    if (saved[name]) view.restore(saved[name]);
   }
-  addEventListener("hashchange", show);
-  show();
+  const visit = () => (show(), current().resume());
+  addEventListener("hashchange", visit);
+  addEventListener("dragover", drop);
+  addEventListener("drop", drop);
+  // A phone may end a hidden page without notice. Work too large to keep gets the browser's warning.
+  document.addEventListener("visibilitychange", keep);
+  addEventListener("beforeunload", (event) => keep() || event.preventDefault());
+  visit();
 } catch (error) {
   main.append(h("p", { class: "error", role: "alert" }, error.message));
 }

@@ -7,15 +7,16 @@ const NAMES = new Intl.Collator("en", { numeric: true });
 
 /**
  * A column has a `title`, and a `key` to sort by or a `cell(row)` to show, or both. `number` aligns
- * it right, `falling` sorts it from the top first, and `name` lets long text wrap.
+ * it right, `falling` sorts it from the top first, and `name` or `wide` lets long text wrap.
+ * `memory.order` keeps the order that the user chose.
  */
-export function table({ label, columns, rows, sortBy, onSelect, pageSize = 12 }) {
+export function table({ label, columns, rows, sortBy, onSelect, memory = {}, pageSize = 12 }) {
   const body = h("tbody", { onkeydown });
   const range = h("span", { role: "status" });
   const previous = button("Previous", () => turnTo(page - 1));
   const next = button("Next", () => turnTo(page + 1));
   const pager = h("div", { class: "pager" }, range, previous, next);
-  const classOf = (column) => ["number", "name"].filter((name) => column[name]).join(" ");
+  const classOf = (column) => ["number", "name", "wide"].filter((name) => column[name]).join(" ");
   const headers = columns.map((column) =>
     h(
       "th",
@@ -23,14 +24,19 @@ export function table({ label, columns, rows, sortBy, onSelect, pageSize = 12 })
       column.key ? button(column.title, () => sort(column)) : column.title,
     ),
   );
-  let sorted = columns.find(({ key }) => key && key === sortBy);
-  let falling = sorted?.falling;
+  let sorted = columns.find(({ key }) => key && key === (memory.order?.key ?? sortBy));
+  let falling = memory.order?.falling ?? sorted?.falling;
   let [shown, page, selected] = [[], 0, null];
 
   function sort(column) {
     falling = column === sorted ? !falling : column.falling;
     sorted = column;
+    memory.order = { key: column.key, falling };
     setRows(rows);
+    // The details must go on showing the row that is marked.
+    if (!onSelect || !shown.length) return;
+    mark(shown[0]);
+    onSelect(shown[0]);
   }
 
   function setRows(newRows) {

@@ -13,6 +13,10 @@ export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const sentence = (text) => capital(text) + (/[.?]$/.test(text) ? "" : ".");
 export const strandSign = (strand) => (strand === "+" ? "+" : "−");
 
+/** It may have thousands separators, as the page prints them. Anything else gives NaN. */
+export const wholeNumber = (text) =>
+  /^(\d{1,15}|\d{1,3}([,\s]\d{3}){1,4})$/.test(text) ? Number(text.replace(/\D/g, "")) : NaN;
+
 export const describeSite = ({ site, junction, strand }) =>
   `${capital(site)} after base ${count(junction)}, ${strandSign(strand)} strand`;
 

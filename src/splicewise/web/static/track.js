@@ -26,6 +26,7 @@ export function track({ sequences, rows, layer, legend, onSelect }) {
   const range = h("span", { class: "hint range" });
   const names = [...sequences.keys()].slice(0, MOST_LISTED).map((name) => [name, name]);
   const chooser = menu("Sequence", names, (name) => (choose(name), draw()));
+  const title = h("p", { class: "name hint", hidden: sequences.size === 1 }); // a menu cuts it short
   let [contig, bases, start, size, selected, marks, width] = ["", "", 0, 0, null, [], 0];
 
   const y = (strand, height) => middle + (strand === "+" ? -1 : 1) * (RULER + height);
@@ -35,6 +36,7 @@ export function track({ sequences, rows, layer, legend, onSelect }) {
     [contig, bases] = [name, sequences.get(name)];
     [start, size] = [0, Math.max(bases.length, 1)];
     const select = chooser.querySelector("select");
+    fill(title, name);
     select.value = name;
     if (select.value !== name) select.add(new Option(name, name, true, true));
   }
@@ -122,17 +124,18 @@ export function track({ sequences, rows, layer, legend, onSelect }) {
     if (nearest && far(nearest) < 30) onSelect(nearest.row);
   }
 
-  let drag = null;
+  let [drag, dragged] = [null, false];
   picture.onpointerdown = (event) => {
-    drag = { from: event.clientX, start, moved: false };
+    [drag, dragged] = [{ from: event.clientX, start }, false];
     picture.setPointerCapture(event.pointerId);
   };
   picture.onpointermove = (event) => {
     if (!drag) return;
-    drag.moved ||= Math.abs(event.clientX - drag.from) > 4;
-    if (drag.moved) move(drag.start - ((event.clientX - drag.from) / width) * size);
+    dragged ||= Math.abs(event.clientX - drag.from) > 4;
+    if (dragged) move(drag.start - ((event.clientX - drag.from) / width) * size);
   };
-  picture.onpointerup = (event) => drag && !drag.moved && pick(event);
+  // Not when the finger lifts: the page may scroll, and the click would then hit something else.
+  picture.onclick = (event) => dragged || pick(event);
   picture.onlostpointercapture = () => (drag = null);
   picture.ondblclick = (event) => zoom(1 / 4, positionAt(event));
   picture.onwheel = (event) => {
@@ -166,7 +169,7 @@ export function track({ sequences, rows, layer, legend, onSelect }) {
   );
   const caption = h("figcaption", null, h("p", { class: "legend" }, legend), tools);
   return {
-    element: h("figure", null, caption, picture),
+    element: h("figure", null, caption, title, picture),
     setRows(newRows) {
       rows = newRows;
       draw();
@@ -174,6 +177,7 @@ export function track({ sequences, rows, layer, legend, onSelect }) {
     /** Marks a row, and brings it into view. */
     mark(row) {
       selected = row;
+      if (!row) return draw();
       if (row.contig !== contig) choose(row.contig);
       move(inView(row) ? start : layer.span(row)[0] - size / 2);
     },

@@ -1,63 +1,131 @@
-// What the five views share: a form with an example, its errors, and results below it.
+// What the views share: a form with an example, its errors, results below it, and a way back.
 
-import { download, example, latestOnly } from "./api.js";
+import { example, latestOnly } from "./api.js";
 import { button, fill, h } from "./dom.js";
 import { sentence } from "./text.js";
 
-export const DNA = {
-  placeholder: ">my_gene\nCTGCAGGTGACCAAGCTGAAGGTAAGTCTC…",
-  hint: "FASTA, GenBank or just the bases. Numbers and spaces are ignored.",
-};
-
 /**
- * `inputs` are the sequence fields and `options` the others. `compute(job)` asks the server, and
- * `render(answer, job)` returns elements. `sample` holds the example's file, label and values.
+ * `inputs` are the sequence fields and `options` the others; `more` is shown below the first input.
+ * `sample` holds the example's file, label and values. With `live`, a new option runs at once.
+ *
+ * `compute(job)` asks the server, and `render(answer, job, memory)` returns elements. `memory` is a
+ * plain object for what the user does in the results, such as choosing a row. It lasts as long as
+ * the first input is the same, also across reloads. `modelTitle` is for a view with no model menu.
  */
-export function view({ title, lead, action, inputs, more, options, sample, compute, render }) {
+export function view({ title, lead, action, inputs, more, options, sample, ...work }) {
+  const { compute, render, live, modelTitle } = work;
   const fields = [...inputs, ...options];
-  const submit = h("button", { class: "primary" }, action);
+  const model = fields.find(({ name }) => name === "model");
   const status = h("p", { class: "hint", role: "status" });
   const failure = h("p", { class: "error", role: "alert" });
   const results = h("div", { class: "results", tabindex: -1, "aria-label": "Results" });
+  const warning = h(
+    "p",
+    { class: "advice outdated", role: "status", hidden: true },
+    "Out of date: the form has changed since these results.",
+    button("Run again", () => run()),
+  );
+  const undoButton = button("Undo", () => travel(past, future));
+  const redoButton = button("Redo", () => travel(future, past));
 
-  const attempt = latestOnly(async () => {
-    const job = {};
-    for (const field of fields) job[field.name] = await field.get();
-    return [await compute(job), job];
-  });
+  let shown = null; // the run whose results are shown: its `job`, the `form` as typed, its `model`
+  let notes = { input: null, memory: {} };
+  let [past, future] = [[], []]; // states, for Undo and Redo
+  let dormant = false; // restored, but not yet computed again
+
+  const typed = () => Object.fromEntries(fields.map((field) => [field.name, field.typed()]));
+  const state = () => ({ form: typed(), shown, notes: structuredClone(notes) });
+
+  function refresh() {
+    warning.hidden = !shown || fields.every((field) => field.typed() === shown.form[field.name]);
+    undoButton.hidden = !past.length;
+    redoButton.hidden = !future.length;
+  }
+
+  function remember() {
+    future = [];
+    if (inputs.some((field) => field.typed().trim()) || shown) past.push(state());
+  }
+
+  function adopt(earlier) {
+    for (const field of fields) field.set(earlier.form[field.name]);
+    ({ shown, notes } = earlier);
+    dormant = true;
+    fill(results);
+    refresh();
+  }
+
+  function resume() {
+    if (dormant) present(async () => shown);
+  }
+
+  function travel(from, to) {
+    to.push(state());
+    adopt(from.pop());
+    resume();
+    inputs[0].control.focus();
+  }
 
   function report(error) {
     const field = fields.find(({ name }) => name === error.field);
     if (!field) return fill(failure, sentence(error.message));
-    field.fail(error.message);
+    field.report(error);
     field.control.focus();
   }
 
-  /** With `values`, the form is filled in first, and fields that they leave out are reset. */
-  async function run(values) {
-    for (const field of fields) {
-      if (values && (field.name !== "model" || values.model)) field.set(values[field.name]);
-      field.fail("");
-    }
+  const attempt = latestOnly(async (prepare) => {
+    const next = await prepare();
+    return [next, next && (await compute(next.job))];
+  });
+
+  /** Shows the results of the run that `prepare` gives, if any. Returns whether all went well. */
+  async function present(prepare, memory) {
+    dormant = false;
     fill(failure);
     fill(status, "Working…");
     results.ariaBusy = "true";
     try {
-      const [answer, job] = await attempt();
-      fill(results, render(answer, job, values ?? {}));
-      results.focus({ preventScroll: true });
-      results.scrollIntoView({ block: "start" });
+      const [next, answer] = await attempt(prepare);
+      const input = next ? next.form[inputs[0].name] : notes.input;
+      if (!memory && input !== notes.input && notes.memory.edits?.length) remember();
+      if (memory || input !== notes.input) notes = { input, memory: memory ?? {} };
+      shown = next;
+      const source = next && h("p", { class: "hint source" }, `Model: ${next.model}`);
+      fill(results, next && [warning, source, render(answer, next.job, notes.memory)]);
     } catch (error) {
+      shown = null;
       fill(results); // they would belong to another input
       report(error);
     }
     fill(status);
+    refresh();
     results.ariaBusy = "false";
+    return Boolean(shown);
+  }
+
+  async function readForm() {
+    const job = {};
+    for (const field of fields) job[field.name] = await field.get();
+    return { job, form: typed(), model: model?.control.selectedOptions[0].text ?? modelTitle };
+  }
+
+  /** With `values`, the form is filled in first, and fields that they leave out are reset. */
+  async function run(values) {
+    if (values) remember();
+    for (const field of fields) {
+      if (values && (field !== model || values.model)) field.set(values[field.name]);
+      field.fail("");
+    }
+    if (!(await present(readForm, values && structuredClone(values.memory ?? {})))) return;
+    results.focus({ preventScroll: true });
+    results.scrollIntoView({ block: "start" });
   }
 
   const runSample = () =>
-    example(sample.file).then((sequence) => run({ sequence, ...sample.values }), report);
+    example(sample.file).then((text) => run({ [inputs[0].name]: text, ...sample.values }), report);
   inputs[0].tools.prepend(button(`Example: ${sample.label}`, runSample, { class: "example" }));
+  inputs[0].tools.append(undoButton, redoButton);
+  refresh();
 
   const form = h(
     "form",
@@ -65,50 +133,26 @@ export function view({ title, lead, action, inputs, more, options, sample, compu
       class: "card",
       onsubmit: (event) => (event.preventDefault(), run()),
       onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run(),
+      oninput: refresh,
+      onreplace: remember,
     },
     h("div", { class: "inputs" }, inputs[0].element, more),
     h(
       "div",
-      { class: "options" },
+      { class: "options", onchange: () => live && shown && present(readForm) },
       options.map((field) => field.element),
-      h("div", { class: "submit" }, submit, status, failure),
+      h("div", { class: "submit" }, h("button", { class: "primary" }, action), status, failure),
     ),
   );
   const heading = [h("h1", null, title), h("p", { class: "lead" }, lead)];
-  return { title, run, element: h("section", null, heading, form, results) };
-}
-
-/** The heading of some results, with the server's notes and a button for each download. */
-export function resultHeading(title, notes, endpoint, job, formats = ["tsv"]) {
-  const failure = h("p", { class: "error", role: "alert" });
-
-  async function save({ target }, format) {
-    fill(failure);
-    target.ariaBusy = "true";
-    await download(endpoint, job, format).catch((error) => fill(failure, sentence(error.message)));
-    target.ariaBusy = "false";
-  }
-
-  const buttons = formats.map((format) => {
-    const name = format.toUpperCase();
-    return button(name, (event) => save(event, format), { "aria-label": `Download ${name}` });
-  });
-  return h(
-    "div",
-    { class: "result-heading" },
-    h(
-      "div",
-      null,
-      h("h2", null, title),
-      notes.map((note) => h("p", { class: "hint" }, note)),
-    ),
-    formats.length > 0 &&
-      h(
-        "div",
-        { class: "tools" },
-        h("span", null, formats.length > 1 ? "Download all" : "Download"),
-        buttons,
-      ),
-    failure,
-  );
+  return {
+    title,
+    element: h("section", null, heading, form, results),
+    run,
+    resume,
+    save: (withSteps) => ({ ...state(), steps: withSteps ? [past, future] : [[], []] }),
+    restore: (saved) => (([past, future] = saved.steps), adopt(saved)),
+    drop: ({ target, dataTransfer }) =>
+      (inputs.find(({ element }) => element.contains(target)) ?? inputs[0]).load(dataTransfer.files),
+  };
 }

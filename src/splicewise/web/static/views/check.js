@@ -2,10 +2,12 @@ import { call, readSequences } from "../api.js";
 import { JUNCTION, VERDICT, scoreColumn } from "../columns.js";
 import { button, card, facts, h } from "../dom.js";
 import { explanation } from "../explanation.js";
-import { choiceField, modelField, numberField, sequenceField } from "../fields.js";
+import { choiceField, modelField, positionField } from "../fields.js";
+import { resultHeading } from "../heading.js";
+import { DNA, sequenceField } from "../sequence-field.js";
 import { table } from "../table.js";
 import { badge, count, describeSite, fixed, flanks, plural, signed } from "../text.js";
-import { DNA, resultHeading, view } from "../view.js";
+import { view } from "../view.js";
 
 const VERDICTS = { real: "looks real", false: "looks false", undecided: "cannot be judged" };
 const NOTATION =
@@ -19,11 +21,11 @@ export function checkView(settings) {
     action: "Check",
     inputs: [sequenceField("sequence", "One DNA or RNA sequence", settings, { ...DNA, rows: 10 })],
     options: [
-      numberField("junction", "Cut after base", {
-        whole: true,
-        required: true,
-        hint: "Count from 1, along the sequence as given. An acceptor starts an exon and a donor ends it.",
-      }),
+      positionField(
+        "junction",
+        "Cut after base",
+        "Count from 1, along the sequence as given. An acceptor starts an exon and a donor ends it.",
+      ),
       choiceField("site", "Site", [
         ["donor", "Donor"],
         ["acceptor", "Acceptor"],
@@ -32,7 +34,7 @@ export function checkView(settings) {
         ["+", "+ (as given)"],
         ["-", "− (reverse)"],
       ]),
-      modelField(settings, { rules: true }),
+      modelField(settings, "check", { rules: true }),
     ],
     sample: {
       file: "exon.fa",
@@ -51,8 +53,11 @@ export function checkView(settings) {
 function results(rows, bases, job, settings, moveTo) {
   const [own, ...others] = rows;
   const along = (row) => (row.junction - own.junction) * (own.strand === "+" ? 1 : -1);
-  const better = others.find(
-    (row) => row.verdict === "real" && (own.verdict !== "real" || row.score > own.score),
+  // The likeliest rival comes first. Fixed rules reject some real sites, so its verdict can yield.
+  const better = others.slice(0, 1).find(
+    (row) =>
+      row.probability > Math.max(own.probability, 0.2) ||
+      (row.verdict === "real" && (own.verdict !== "real" || row.score > own.score)),
   );
   const advice = better && [
     h(
@@ -68,7 +73,7 @@ function results(rows, bases, job, settings, moveTo) {
   ];
   const title = [badge(own.verdict), ` This ${own.site} ${VERDICTS[own.verdict]}`];
   const verdict = card(
-    resultHeading(title, [describeSite(own)], "check", job),
+    resultHeading(title, [`${describeSite(own)}, in ${own.contig}`], "check", job),
     facts(
       ["Sequence (exon in capitals)", flanks(bases, own, 10, 20)],
       ["Score", fixed(own.score)],

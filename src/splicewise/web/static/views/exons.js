@@ -2,10 +2,12 @@ import { call, readSequences } from "../api.js";
 import { browser } from "../browser.js";
 import { STRAND, VERDICT, nameColumn, probabilityColumn } from "../columns.js";
 import { button, card, facts, h } from "../dom.js";
-import { choiceField, modelField, numberField, sequenceField } from "../fields.js";
+import { choiceField, modelField, shareField } from "../fields.js";
+import { resultHeading } from "../heading.js";
 import { exonLayer } from "../layers.js";
+import { DNA, sequenceField } from "../sequence-field.js";
 import { badge, capital, count, fixed, flanks, plural, strandSign } from "../text.js";
-import { DNA, resultHeading, view } from "../view.js";
+import { view } from "../view.js";
 
 const STRANDS = [
   ["both", "Both"],
@@ -20,17 +22,17 @@ export function exonsView(settings, open) {
     action: "Find exons",
     inputs: [sequenceField("sequence", "DNA or RNA", settings, DNA)],
     options: [
-      modelField(settings, { rules: true }),
+      modelField(settings, "exons", { rules: true }),
       choiceField("strand", "Strand", STRANDS),
-      numberField("prior", "Prior", { placeholder: "0.02", hint: "Higher finds more." }),
+      shareField("prior", "Prior", { placeholder: "0.02", hint: "Higher finds more." }, 0.5),
     ],
     sample: { file: "genes.fa", label: "two human genes" },
     compute: (job) => Promise.all([call("exons", job), readSequences(job.sequence)]),
-    render: ([{ rows }, sequences], job) => results(rows, sequences, job, open),
+    render: ([{ rows }, sequences], job, memory) => results(rows, sequences, job, memory, open),
   });
 }
 
-function results(rows, sequences, job, open) {
+function results(rows, sequences, job, memory, open) {
   if (!rows.length) {
     const advice = "An exon needs intron on both sides, so use genomic DNA, or try a higher prior.";
     return card(resultHeading("No exons found", [advice], "exons", job, []));
@@ -66,6 +68,7 @@ function results(rows, sequences, job, open) {
     heading: resultHeading(title, [], "exons", job, ["tsv", "bed", "gff3"]),
     sequences,
     rows,
+    memory,
     layer: exonLayer,
     legend: [key("exon", "exon"), key("real", "real boundary"), key("false", "false boundary")],
     label: "Exons",
@@ -92,5 +95,5 @@ function results(rows, sequences, job, open) {
       boundary(row, "acceptor"),
       boundary(row, "donor"),
     ],
-  }).elements;
+  });
 }

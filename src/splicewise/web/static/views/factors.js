@@ -1,10 +1,12 @@
 import { call } from "../api.js";
 import { nameColumn, probabilityColumn } from "../columns.js";
 import { card } from "../dom.js";
-import { numberField, sequenceField } from "../fields.js";
+import { shareField } from "../fields.js";
+import { resultHeading } from "../heading.js";
+import { sequenceField } from "../sequence-field.js";
 import { table } from "../table.js";
 import { plural, sentence } from "../text.js";
-import { resultHeading, view } from "../view.js";
+import { view } from "../view.js";
 
 const CAVEAT = "Other RNA-binding proteins tend to score high too.";
 
@@ -13,9 +15,9 @@ export function factorsView(settings) {
     placeholder: ">my_protein\nMSGGGVIRGPAGNNDCRIYVGNLPPDIRTK…",
     hint: "FASTA, UniProt text or just the residues. Numbers and spaces are ignored.",
   });
-  const prevalence = numberField("prevalence", "Expected share of factors", {
+  const prevalence = shareField("prevalence", "Expected share of factors", {
     placeholder: "As in the human proteome",
-    hint: "For a list rich in factors, such as a pull-down, try 0.2.",
+    hint: "For a list rich in factors, such as a pull-down, try 20%.",
   });
   return view({
     title: "Splicing factors",
@@ -24,9 +26,11 @@ export function factorsView(settings) {
     inputs: [proteins],
     options: [prevalence],
     sample: { file: "proteins.fa", label: "seven human proteins" },
+    modelTitle: "Sequence alone",
     compute: (job) => call("factors", job),
-    render({ rows, notes }, job) {
+    render({ rows, notes }, job, memory) {
       const columns = [nameColumn("Protein", "protein"), probabilityColumn(5)];
+      const list = { label: "Proteins", rows, columns, memory, sortBy: "probability", pageSize: 25 };
       return card(
         resultHeading(
           plural(rows.length, "protein"),
@@ -34,7 +38,7 @@ export function factorsView(settings) {
           "factors",
           job,
         ),
-        table({ label: "Proteins", rows, columns, sortBy: "probability", pageSize: 25 }).element,
+        table(list).element,
       );
     },
   });

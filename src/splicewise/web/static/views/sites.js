@@ -3,20 +3,22 @@ import { browser } from "../browser.js";
 import { JUNCTION, SITE, STRAND, nameColumn, probabilityColumn, scoreColumn } from "../columns.js";
 import { button, card, facts, h, menu } from "../dom.js";
 import { explanation } from "../explanation.js";
-import { modelField, numberField, sequenceField } from "../fields.js";
+import { decimalField, modelField } from "../fields.js";
+import { resultHeading } from "../heading.js";
 import { siteLayer } from "../layers.js";
+import { DNA, sequenceField } from "../sequence-field.js";
 import { count, describeSite, fixed, flanks, motifStart, plural, siteLabel } from "../text.js";
-import { DNA, resultHeading, view } from "../view.js";
+import { view } from "../view.js";
 
 export function sitesView(settings, open) {
-  const model = modelField(settings);
-  const least = numberField("min_score", "Minimum score", { placeholder: "The model's cut-off" });
+  const model = modelField(settings, "sites");
+  const least = decimalField("min_score", "Minimum score", { placeholder: "The model's cut-off" });
 
   function showCutoffs() {
     const { donor, acceptor } = settings.models.find(({ name }) => name === model.get()).cutoffs;
     least.help.textContent = `If empty: ${fixed(donor)} for donors, ${fixed(acceptor)} for acceptors.`;
   }
-  model.control.addEventListener("change", showCutoffs);
+  model.control.addEventListener("input", showCutoffs);
   showCutoffs();
 
   return view({
@@ -27,11 +29,12 @@ export function sitesView(settings, open) {
     options: [model, least],
     sample: { file: "genes.fa", label: "two human genes" },
     compute: (job) => Promise.all([call("sites", job), readSequences(job.sequence)]),
-    render: ([answer, sequences], job) => results(answer, sequences, job, settings, open),
+    render: ([answer, sequences], job, memory) =>
+      results(answer, sequences, job, memory, settings, open),
   });
 }
 
-function results({ rows, notes }, sequences, job, settings, open) {
+function results({ rows, notes }, sequences, job, memory, settings, open) {
   const bases = [...sequences.values()].reduce((sum, { length }) => sum + length, 0);
   const title = `${plural(rows.length, "site")} in ${plural(bases, "base")}`;
   if (!rows.length) {
@@ -44,6 +47,7 @@ function results({ rows, notes }, sequences, job, settings, open) {
     const sequence = sequences.get(row.contig);
     const start = motifStart(row);
     const carried = { ...row, sequence: `>${row.contig}\n${sequence}`, model: job.model };
+    const toMutate = { sequence: carried.sequence, memory: { cursor: start } };
     why.show(sequence, row, job.model);
     return [
       h("h3", null, describeSite(row)),
@@ -57,47 +61,15 @@ function results({ rows, notes }, sequences, job, settings, open) {
         "div",
         { class: "tools" },
         button("Check this boundary", () => open("check", carried)),
-        button("Mutate this site", () => open("mutation", { ...carried, cursor: start })),
+        button("Mutate this site", () => open("mutation", toMutate)),
       ),
     ];
   }
 
-  const wanted = { site: "", strand: "", least: "" };
-  const filter = (name) => (value) => {
-    wanted[name] = value;
-    const { site, strand, least } = wanted;
-    const fits = (row) =>
-      (!site || row.site === site) &&
-      (!strand || row.strand === strand) &&
-      row.probability >= least;
-    shown.setRows(rows.filter(fits));
-  };
-  const levels = [0.01, 0.1, 0.5, 0.9].map((level) => [level, `≥ ${level}`]);
-  const shown = browser({
+  return browser({
     heading: resultHeading(title, notes, "sites", job, ["tsv", "bed", "gff3"]),
-    filters: h(
-      "div",
-      { class: "tools filters" },
-      menu(
-        "Site",
-        [
-          ["", "Both"],
-          ["donor", "Donors"],
-          ["acceptor", "Acceptors"],
-        ],
-        filter("site"),
-      ),
-      menu(
-        "Strand",
-        [
-          ["", "Both"],
-          ["+", "+"],
-          ["-", "−"],
-        ],
-        filter("strand"),
-      ),
-      menu("Probability", [["", "Any"], ...levels], filter("least")),
-    ),
+    filters: filters((memory.filters ??= {})),
+    memory,
     sequences,
     rows,
     layer: siteLayer(rows),
@@ -120,5 +92,23 @@ function results({ rows, notes }, sequences, job, settings, open) {
     ],
     describe,
   });
-  return shown.elements;
+}
+
+function filters(wanted) {
+  const choice = (label, name, choices) =>
+    menu(label, Object.entries(choices), (value) => (wanted[name] = value), wanted[name]);
+  const levels = Object.fromEntries([0.01, 0.1, 0.5, 0.9].map((level) => [level, `≥ ${level}`]));
+  return {
+    element: h(
+      "div",
+      { class: "tools filters" },
+      choice("Site", "site", { "": "Both", donor: "Donors", acceptor: "Acceptors" }),
+      choice("Strand", "strand", { "": "Both", "+": "+", "-": "−" }),
+      choice("Probability", "least", { "": "Any", ...levels }),
+    ),
+    fits: (row) =>
+      (!wanted.site || row.site === wanted.site) &&
+      (!wanted.strand || row.strand === wanted.strand) &&
+      (!wanted.least || row.probability >= wanted.least),
+  };
 }
