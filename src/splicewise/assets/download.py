@@ -102,10 +102,10 @@ def fetch_source(
 ) -> Path:
     """`fetch` for an entry of sources.yaml. One that comes in pages needs `download_pages`."""
     source = find_source(name)
-    if not source.paged:
-        return fetch(source, folder, find_mirror(mirror))
-    assert download_pages, f"{name} comes in pages"
-    return fetch(source, folder, find_mirror(mirror), download=download_pages)
+    download = download_pages if source.paged else download_file
+    assert download, f"{name} comes in pages"
+    advice = ". `make demo` needs no download"
+    return fetch(source, folder, find_mirror(mirror), download=download, advice=advice)
 
 
 def fetch(
@@ -114,6 +114,7 @@ def fetch(
     mirror: Path | None,
     progress: Progress = to_stderr,
     download: Downloader = download_file,
+    advice: str = "",
 ) -> Path:
     """The checked copy of a source in `folder`, fetched unless an intact one is there.
 
@@ -145,8 +146,7 @@ def fetch(
     except DownloadError as error:
         raise DataError(
             f"cannot download source {source.name}: {error}. Try again later, or save {source.url} "
-            f"as {source.file} in a folder and set SPLICEWISE_MIRROR to that folder. "
-            "`make demo` needs no download"
+            f"as {source.file} in a folder and set SPLICEWISE_MIRROR to that folder{advice}"
         ) from error
     except OSError as error:
         raise DataError(

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from splicewise.formats.dna import N, decode, encode
-from splicewise.genome.contigs import BuildMismatchError, ContigMatcher, contig_build
+from splicewise.genome.contigs import BuildMismatchError, ContigMatcher, contig_build, contig_key
 from splicewise.genome.hgvs_coordinates import genome_base, transcript_base
 from splicewise.genome.hgvs_grammar import (
     LONGEST_EDIT,
@@ -27,6 +27,7 @@ _GENOMIC = re.compile(r"(?i)N[CGTW]_[\d.]+|LRG_\d+|chr\w+")
 _ACCESSION = re.compile(r"(?i)[NX][MR]_.*|ENS[A-Z]*T\d.*|LRG_\d+t\d+")
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
 _MATCHERS: "WeakKeyDictionary[Genome, ContigMatcher]" = WeakKeyDictionary()
+_HG19_CHRM = 16_571  # bases; UCSC took another person's mitochondrion than GRCh37 did
 _STEP = 256  # bases fetched at a time, in search of a repeat's start
 
 
@@ -104,6 +105,8 @@ def _find_contig(given: str, genome: Genome) -> str | None:
 def _contig(given: str, build: str | None, genome: Genome) -> str:
     if (contig := _find_contig(given, genome)) is None:
         raise UnplacedError("unknown_contig", f"{genome.name} has no contig named {given}.")
+    if genome.lengths[contig] == _HG19_CHRM and contig_key(given) == "MT" and given != contig:
+        raise UnplacedError("other_build", f"hg19's {contig} is numbered otherwise than {given}.")
     held = contig_build(contig, genome.lengths[contig])
     if build and held and build != held:
         raise UnplacedError("other_build", f"The name is of {build}, but the genome is {held}.")

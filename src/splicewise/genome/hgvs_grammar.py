@@ -20,22 +20,24 @@ _TYPOGRAPHY = str.maketrans(
     | {"\u2217": "*"}
 )
 _BUILD = re.compile(r"(?i)[(\[]?\b(GRCh3[78]|hg19|hg38)(?:\.p\d+)?\b[)\]]?")
-_ZYGOSITY = re.compile(r"(?i)[ ,;(]+(?:het|hom|hemi)(?:(?:ero|o)?zygous)?\)?$")
+_ZYGOSITY = re.compile(r"(?i)[ ,;(]{1,9}(?:het|hom|hemi)(?:(?:ero|o)?zygous)?\)?$")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
-_SYSTEM = re.compile(r"(?i)(?<![a-z\d_])([cngmrp]) ?\. ?(?=[-*\d(\[?=a-z])")
-_EFFECT = re.compile(r"(?i)[ ,;:/|(\[]+(?:(?:NP_|ENSP)[\d.]+ ?: ?)?[pr] ?\..*")
+_SYSTEM = re.compile(r"(?i)(?<![a-z_])([cngmrp]) ?\. ?(?=[-*\d(\[?=a-z])")
+_EFFECT = re.compile(r"(?i)[ ,;:/|(\[]{1,9}(?:(?:NP_|ENSP)[\d.]+ ?: ?)?[pr] ?\..*")
 _COORDINATES = re.compile(
     r"(?i)(?P<contig>(?:chr )?\S{1,100}?)[-:_ ]{1,3}(?P<position>\d{1,12})[-:_ ]{0,3}"
     r"(?P<ref>[ACGTN]+)[-:_ >/]{1,4}(?P<alt>[ACGTN]+)"
 )
 _CHANGE = re.compile(
-    r"(?i)[cngm] ?\. ?(?:[-+*()\[?_ \d]+(?:[ACGTU]+ ?[>=\[]|del|dup|ins|inv|=)|[ACGT]\d+[ACGT])"
+    r"(?i)[cngm] ?\. ?(?:[-+*()\[?_ \d]{1,99}"
+    r"(?:[ACGTU]+ ?[>=\[]|del|dup|ins|inv|=)|[ACGT]\d+[ACGT])"
 )
 _ATTEMPT = re.compile(
-    r"(?i)\b[cngmrp] ?\. ?[-*(\[ ]*[a-z]{0,3}\d|^rs\d+$|^[NX][CMR]_\d|^(?:chr\w+|[\dXY]+)[-:]\d{5}"
+    r"(?i)(?<![\w/])[cngmrp] ?\. ?[-*(\[ ]*[a-z]{0,3}\d"
+    r"|^rs\d+$|^[NX][CMR]_\d|^(?:chr\w+|[\dXY]+)[-:]\d{5}"
 )
 _SPDI = re.compile(r"(?i)N[CGTWM]_[\d.]+:\d+:\w*:\w*")
-_TOKEN = re.compile(r"(?i)(del|ins|dup|inv)|(\d{1,12})|([ACGTUN]+)")
+_TOKEN = re.compile(r"(?i)(del|ins|dup|inv)|(\d+)|([ACGTUN]+)")
 _KINDS = {"substitution", "deletion", "duplication", "insertion", "deletion_insertion", "inversion"}
 
 
@@ -123,7 +125,7 @@ def parse_name(text: str) -> Name:
     if system in "pr":
         level = "protein" if system == "p" else "RNA"
         raise _unsupported(f"The name describes the {level}; give the c. or g. change of the DNA.")
-    if any(other[1].lower() not in "pr" for other in _SYSTEM.finditer(change)):
+    if _CHANGE.search(change):
         raise _unsupported("The name holds more than one description; give each on its own.")
     prefix = re.sub(r"(?i)\b(chr|[NX][CGMR]_) | ?(\.) ?", r"\1\2", text[: found.start()])
     words = re.findall(r"[^ :;,()\[\]]+", re.sub(r"(?i)\b([NX][CGMR]) ?(?=\d{6})", r"\1_", prefix))
@@ -162,6 +164,8 @@ def _change(text: str) -> tuple[str, Span, str | int | None, tuple[str | Span, .
     if re.search(r"\d \d", text):
         raise _unreadable("A space stands between two numbers; a +, - or _ may have been lost.")
     text = re.sub(r"^([ACGT])(\d+)([ACGT])$", r"\2\1>\3", text.replace(" ", ""))  # ANNOVAR's way
+    if re.search(r"\d{13}", text):
+        raise _unreadable("A number has more digits than any position.")
     if text.endswith("="):
         raise UnplacedError("no_change", "The name says that nothing changes.")
     values: list[str] = [""]
@@ -172,7 +176,7 @@ def _change(text: str) -> tuple[str, Span, str | int | None, tuple[str | Span, .
         values.append(token[0].upper().replace("U", "T"))
         return str(len(values) - 1) if token[2] else "A" * (len(values) - 1)
 
-    shape = _TOKEN.sub(placeholder, text[:LONGEST_NAME])
+    shape = _TOKEN.sub(placeholder, text)
     variants = _parse_shape(shape) if len(shape) <= LONGEST_SHAPE else None
     if not variants:
         raise _unreadable(

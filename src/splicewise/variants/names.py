@@ -36,7 +36,7 @@ def is_vcf(source: Input) -> bool:
     if isinstance(source, bytes):
         return _starts_vcf(source[: 1 << 16])
     if str(source) == "-":
-        head = sys.stdin.buffer.peek(1 << 16)  # type: ignore[attr-defined]
+        head = sys.stdin.buffer.peek(1 << 16)  # type: ignore[union-attr]
         return not head or _starts_vcf(head)
     if _VCF_SUFFIX.search(str(source)):
         return True

@@ -88,7 +88,7 @@ def _completed(rows: Rows, choice: Choice) -> Choice:
 
 def _detect(rows: Rows, source: str, whole_only: bool) -> tuple[Choice, int] | None:
     """The columns that name most rows' variants, and the first row below the header."""
-    singles = [(at,) for at in range(len(rows[0]))] if rows else []
+    singles: list[Choice] = [(at,) for at in range(len(rows[0]))] if rows else []
     ways = [singles, _with_transcripts(rows), list(_coordinates(rows)), _with_genes(rows)]
     hits = {choice: _count(rows, choice, looks_like_name) for way in ways for choice in way}
     if not any(hits.values()) and not whole_only:

@@ -8,7 +8,7 @@ from datetime import date, time
 from itertools import product
 
 from splicewise.errors import DataError
-from splicewise.genome.hgvs_grammar import meant_as_name
+from splicewise.genome.hgvs_grammar import looks_like_name, meant_as_name
 from splicewise.variants.sheet_columns import Rows, Table, find_names
 
 DELIMITERS = "\t;,|"
@@ -37,12 +37,19 @@ def read_sheet(content: bytes, source: str, column: str | None = None) -> list[T
     text = _decode(content, source)
     splits = _splits(text)
     lines = [[" ".join(row).strip()] for row in _rows(text, "\t")]
-    # A comma may part a list's thousands instead of a table's columns.
     has_header = splits and lines and len(splits[0][0]) > 1 and not meant_as_name(lines[0][0])
     for whole_only, rows in product((True, False), splits if has_header else [*splits, lines]):
-        if table := find_names(rows, source, column, whole_only):
+        table = find_names(rows, source, column, whole_only)
+        # Without a header, a comma may part a list's thousands instead of a table's columns.
+        is_plain = has_header or column or rows is lines
+        if table and (is_plain or len(table["name"]) < len(lines) or _cuts_no_name(table, lines)):
             return [table]
     raise _no_names(source, column, splits[0] if splits else lines)
+
+
+def _cuts_no_name(table: Table, lines: Rows) -> bool:
+    names, uncut = table["name"][-SAMPLE:], (line for (line,) in lines[-SAMPLE:])
+    return sum(map(looks_like_name, names)) >= sum(map(looks_like_name, uncut))
 
 
 def _decode(content: bytes, source: str) -> str:
@@ -90,7 +97,7 @@ def _worksheets(content: bytes, source: str) -> Iterator[tuple[str, Rows]]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for sheet in book.sheets_metadata:
             if (sheet.typ, sheet.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible):
-                cells = book.get_sheet_by_name(sheet.name).to_python()
+                cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
                 rows = ([_as_text(cell) for cell in row] for row in cells)
                 yield sheet.name, [row for row in rows if any(map(str.strip, row))]
     except CalamineError as error:
