@@ -69,6 +69,20 @@ def test_check_a_boundary(visit, command_rows, examples):
     expect(view.locator("h2 .badge")).to_have_text("real")
 
 
+def test_a_real_site_is_offered_even_if_the_rules_reject_it(visit, pytestconfig):
+    genome = Genome(pytestconfig.rootpath / "resources/demo/chrX_excerpt.fa.gz")
+    bases = decode(genome.fetch("chrX_48533985_48550818", 12704 - 900, 12704 + 900))
+    view = visit("check")
+    view.get_by_label("One DNA").fill(bases)  # with an acceptor of WAS after base 900
+    view.get_by_label("Site", exact=True).select_option("acceptor")
+    view.get_by_label("Judge boundaries by").select_option("published")
+    for junction in ("896", "904"):
+        view.get_by_label("Cut after base").fill(junction)
+        view.press("Check")
+        expect(view.locator(".card .advice")).to_contain_text("stream, after base 900:")
+        expect(view.locator(".card .advice")).to_contain_text("It fails the check too")
+
+
 def test_find_exons(page, visit, run, command_rows, examples):
     view = visit("exons")
     view.example()

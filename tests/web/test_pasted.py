@@ -71,6 +71,7 @@ def test_a_uniprot_entry_is_read():
         ("LOCUS x\nORIGIN\n 1 acgt\n//\nACGT", "LOCUS or ID"),
         ("LOCUS x\nORIGIN\n 1 acgt\nLOCUS y\nORIGIN\n 1 acgt\n//", "lacks the //"),
         (">" + "x" * 251 + "\nACGT", "over 250 letters"),
+        ("@read1\nACGTACGT\n+\nIIIIIIII", "FASTQ"),
         (">only a header", "no sequence"),
     ],
 )

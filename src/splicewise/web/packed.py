@@ -4,14 +4,15 @@ from io import BytesIO
 
 from xopen import xopen
 
-from splicewise.formats.files import BGZF_END, DAMAGED
+from splicewise.formats.bgzf import BGZF_END, starts_bgzf
+from splicewise.formats.files import DAMAGED
 from splicewise.web.refusals import Refusal
 
 
 def unpack(content: bytes, max_bytes: int, max_bases: int) -> str:
     """The text of a plain or compressed file, of which no more than `max_bytes` are ever held."""
     damaged = Refusal("the file is damaged or cut short", "content")
-    if content[10:16] == BGZF_END[10:16] and BGZF_END not in content:
+    if starts_bgzf(content) and BGZF_END not in content:
         raise damaged
     try:
         with xopen(BytesIO(content), "rb", threads=0) as stream:

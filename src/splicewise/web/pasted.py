@@ -29,6 +29,8 @@ def to_fasta(text: str, max_letters: int, field: str = "sequence", protein: bool
     """
     plain = text.replace("\ufeff", "").replace("\xa0", " ").encode(errors="replace")
     plain = b"\n" + plain.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if plain.lstrip().startswith(b"@"):
+        raise Refusal("this looks like FASTQ; give FASTA here, or use the command line", field)
     if _FLAT_HEAD.search(plain) or _ORIGIN_ALONE.match(plain):
         entries = _split(_FLAT_END, plain, field)
         plain = b"".join(_flat_to_fasta(entry, field) for entry in entries)

@@ -4,9 +4,10 @@ from typing import Annotated, Generic, Literal, TypeVar
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
+from splicewise.exons import judges
 from splicewise.exons.finder import DEFAULT_PRIOR
 from splicewise.genome.motifs import Site
-from splicewise.variants.sequences import DEFAULT_MODEL
+from splicewise.variants import sequences
 
 Strand = Literal["+", "-"]
 Verdict = Literal["real", "false", "undecided"]
@@ -55,10 +56,12 @@ class OneSite(DnaJob):
 
 
 class CheckJob(OneSite):
+    model: ModelName = judges.DEFAULT_MODEL
     format: TableFormat = "json"
 
 
 class ExonsJob(DnaJob):
+    model: ModelName = judges.DEFAULT_MODEL
     strand: Literal["both", "+", "-"] = "both"
     prior: float = Field(
         default=DEFAULT_PRIOR,
@@ -70,7 +73,7 @@ class ExonsJob(DnaJob):
 
 
 class MutationJob(DnaJob):
-    model: ModelName = DEFAULT_MODEL
+    model: ModelName = sequences.DEFAULT_MODEL
     edited: str = Field(description="A copy of the sequence with any number of edits.")
     format: TableFormat = "json"
 

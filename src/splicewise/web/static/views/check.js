@@ -54,20 +54,19 @@ function results(rows, bases, job, settings, moveTo) {
   const [own, ...others] = rows;
   const along = (row) => (row.junction - own.junction) * (own.strand === "+" ? 1 : -1);
   // The likeliest rival comes first. Fixed rules reject some real sites, so its verdict can yield.
-  const better = others.slice(0, 1).find(
-    (row) =>
-      row.probability > Math.max(own.probability, 0.2) ||
-      (row.verdict === "real" && (own.verdict !== "real" || row.score > own.score)),
-  );
+  // The likeliest rival comes first. Its own verdict is no test: rules reject many real sites.
+  const [rival] = others;
+  const better = (own.verdict !== "real" || rival?.probability > own.probability) && rival;
   const advice = better && [
     h(
       "p",
       null,
-      h("b", null, own.verdict === "false" ? "The likely real site" : "A stronger site"),
+      h("b", null, better.probability >= 0.5 ? "The likely real site" : "The likeliest other site"),
       ` is ${plural(Math.abs(along(better)), "base")} ${along(better) < 0 ? "up" : "down"}stream,`,
       ` after base ${count(better.junction)}: `,
       flanks(bases, better),
       `, with a score of ${fixed(better.score)}.`,
+      better.verdict === "false" && " It fails the check too, as some real sites do.",
     ),
     button("Check that one", () => moveTo(better)),
   ];
@@ -83,14 +82,13 @@ function results(rows, bases, job, settings, moveTo) {
     h(
       "div",
       { class: "advice" },
-      advice || `No better ${own.site} within 50 bases passes the check.`,
+      advice || `No likelier ${own.site} lies within 50 bases.`,
     ),
   );
 
   const nearby = table({
     label: "Sites nearby",
     rows,
-    sortBy: "score",
     columns: [
       JUNCTION,
       {
@@ -108,6 +106,7 @@ function results(rows, bases, job, settings, moveTo) {
   const scored = Boolean(settings.models.find(({ name }) => name === job.model).cutoffs);
   const why = scored && own.score !== null && explanation(settings);
   if (why) why.show(bases, own, job.model);
-  const rivals = card(h("h3", null, `Every ${own.site} within 50 bases`), nearby.element);
+  const caption = `Yours, then each ${own.site} within 50 bases, the likeliest first`;
+  const rivals = card(h("h3", null, caption), nearby.element);
   return [verdict, h("div", { class: "split" }, rivals, why && card(why.element))];
 }
