@@ -101,7 +101,7 @@ def test_nothing_found_is_an_empty_table(ask, endpoint, job):
         ("sites", {"sequence": "ACGT\nMKLPE"}, "sequence", "line 2: found 'L'"),
         ("sites", {"min_score": "high"}, "min_score", "min_score must be a number"),
         ("sites", {"minscore": 3}, "minscore", "not a field"),
-        ("sites", {"model": "published"}, "model", "choose context"),
+        ("sites", {"model": "published"}, "model", "no model 'published'"),
         ("exons", {"sequence": ">a\nACGT\n>a\nACGT"}, "sequence", "two records named 'a'"),
         ("exons", {"prior": 2}, "prior", "prior must be at most 0.5"),
         ("exons", {"strand": "up"}, "strand", "must be 'both', '+' or '-'"),

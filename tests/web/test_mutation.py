@@ -46,7 +46,7 @@ def test_the_result_is_the_librarys_and_follows_the_model(visit, exon):
     assert edits(view) == ["540G>C"]
 
 
-def test_the_editor_works_like_a_text_editor(page, visit, exon):
+def test_the_editor_works_like_a_text_editor(page, visit, exon, examples):
     def after(*keys):
         for key in keys:
             page.keyboard.press(key)
@@ -72,6 +72,11 @@ def test_the_editor_works_like_a_text_editor(page, visit, exon):
     assert after("x") == ["541_542insGA"]
     expect(view.locator(".editor .error")).to_contain_text("Only A, C, G, T")
 
+    view.get_by_label("One DNA").evaluate("area => (area.focus(), area.setSelectionRange(99, 102))")
+    page.keyboard.press("Control+c")
+    view.locator(".bases").focus()
+    assert after("Control+v") == [f"541_542insGA{examples['exon'].read_text()[99:102]}"]
+    view.press("Undo edit")
     view.press("C")
     view.press("Undo edit")
     by_editing = view.download("tsv")
