@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.venv/tools/bin
 
 PINNED := --quiet --no-deps --requirement requirements.lock --editable .
 WORKFLOW_PROGRAMS := psiblast cd-hit mmseqs
-TEST_PROGRAMS := bedtools bcftools bgzip chromium
+TEST_PROGRAMS := bedtools bcftools bgzip chromium firefox-esr
 
 .PHONY: help setup demo test test-system lint format lock
 
@@ -15,7 +15,7 @@ setup: .venv/installed ## fill .venv with the pinned versions, and install missi
 	@scripts/setup/programs.sh $(WORKFLOW_PROGRAMS)
 
 demo: setup ## run the whole workflow on bundled data, writing results/report.html
-	$(BIN)/snakemake --cores $(CORES) --quiet rules --configfile config/bundled.yaml
+	$(BIN)/snakemake --cores $(CORES) --quiet rules --config data=bundled
 
 test: setup ## run the tests; TESTS passes paths and options to pytest
 	@scripts/setup/programs.sh $(TEST_PROGRAMS)
@@ -24,10 +24,12 @@ test: setup ## run the tests; TESTS passes paths and options to pytest
 test-system: setup ## run the slow tests: installation, and the demo killed, under conda and on SLURM
 	$(BIN)/pytest tests/system $(TESTS)
 
-lint: .venv/installed ## check style, types and the order of imports
+lint: .venv/installed ## check style, types, the order of imports and the workflow
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile rules
+	$(BIN)/snakemake --lint
+	diff config/config.yaml config/schema/defaults.yaml # new defaults go in both
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 

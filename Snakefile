@@ -14,6 +14,9 @@ for study in config["studies"]:
     include: f"rules/{study}.smk"
 
 
+include: "rules/scan.smk"
+include: "rules/cohort.smk"
+include: "rules/sweep.smk"
 include: "rules/report.smk"
 
 
@@ -22,6 +25,3 @@ rule all:
     input:
         rules.report.input,
         rules.report.output,
-
-
-track_hidden_changes()

@@ -1,5 +1,10 @@
 # The papers' experiments, on downloaded data. config/README.md explains how to change them.
+# A list in place of a number or a window, such as `seed: [1, 2, 3]`, gives a sweep.
 
+# The run is kept in results/runs/NAME/. With null its name is `default`, or `demo` for the demo.
+name: null
+# The two runs that `snakemake compare` shows, such as [default, five-folds].
+compare: null
 # `downloaded`, or `bundled` for the demo, which adds config/bundled.yaml to these settings.
 data: downloaded
 # The studies that the report holds.
@@ -11,6 +16,15 @@ mirror: null
 # BLAST, CD-HIT and MMseqs2: `auto` takes them from PATH if they are there, and otherwise from
 # envs/tools.yaml; `conda` always takes that environment.
 tools: auto
+
+# For `snakemake cohort`, which scores the variants of a VCF and writes results/cohort/.
+cohort:
+  variants: null # your VCF or BCF file
+  genome: null # its reference, as a FASTA file
+  annotation: null # GTF, GFF3 or BED12
+  model: null # a shipped model or a model file; null takes the default of `splicewise variants`
+  format: tsv # tsv or vcf
+  pieces: 8 # jobs; the result does not depend on their number
 
 # The donor-site study (Meher et al. 2014). docs/donor-study.md explains it.
 donors:
@@ -93,7 +107,7 @@ factors:
     tables: { mouse: uniprot_mouse, rat: uniprot_rat }
     labels:
       splicing: ["GO:0008380", "GO:0000398", "GO:0005681", "GO:0071013"]
-      rna_binding: ["GO:0003723", RNA-binding]
+      rna_binding: ["GO:0003723"]
     # Negatives to sample from each species.
     negatives: 250
   # MMseqs2's sensitivity, from 1 (fast) to 7.5.

@@ -4,9 +4,10 @@ channels:
   - bioconda
 dependencies:
   - python=3.11
-  - blast=2.12.0
-  - cd-hit=4.8.1
-  - mmseqs2=14.7e284
+  # Ranges, because the oldest have no ARM builds. The report records the versions that ran.
+  - blast>=2.12,<3
+  - cd-hit>=4.8.1,<5
+  - mmseqs2>=14
   - pip
   - pip:
       # Written by `make lock` from here on: the versions in requirements.lock.

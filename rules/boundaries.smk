@@ -1,26 +1,7 @@
 # The exon-boundary study (Thanaraj and Robinson 2000).
 
-BOUNDARIES = config["boundaries"]
-BOUNDARIES_SITE_TABLE = project_file("resources/gencode/gencode_v37_sites.tsv.gz")
-BOUNDARIES_TESTED = ["tree", "maxent", "context"]
 
-
-def boundaries_files(*keys):
-    """The files that some settings name, leaving out those that are null."""
-    return {key: data_file(BOUNDARIES[key]) for key in keys if BOUNDARIES[key]}
-
-
-def boundaries_tables(names):
-    return {name: f"{RESULTS}/boundaries/details/{name}.tsv" for name in names.split()}
-
-
-def boundaries_training_files():
-    """The shipped models learn from all human data but chr20; others from the study's genes."""
-    if not BOUNDARIES["shipped_models"]:
-        return boundaries_files("genes", "annotation")
-    labelled = [name for name in all_sources() if name.startswith(("hs3d_", "windows_"))]
-    files = {name: source(name) for name in ["chrX", "chr20", "genie", *labelled]}
-    return files | {"site_table": BOUNDARIES_SITE_TABLE}
+include: "inputs/boundaries.smk"
 
 
 rule boundaries_trees:
@@ -40,9 +21,13 @@ rule boundaries_trees:
         mem_mb=lambda wildcards, input: int(1000 + 30 * input.size_mb),
         runtime=60,
     params:
-        folds=BOUNDARIES["folds"],
-        tree=BOUNDARIES["tree"],
-        seed=config["seed"],
+        **tracked(
+            "boundaries/trees",
+            archives=boundaries_files("donors", "acceptors"),
+            folds=BOUNDARIES["folds"],
+            tree=BOUNDARIES["tree"],
+            seed=config["seed"],
+        ),
     script:
         "../scripts/boundaries/trees.py"
 
@@ -61,10 +46,13 @@ rule boundaries_exons:
         mem_mb=lambda wildcards, input: int(1000 + 30 * input.size_mb),
         runtime=180,
     params:
-        folds=BOUNDARIES["folds"],
-        tree=BOUNDARIES["tree"],
-        finder=BOUNDARIES["finder"],
-        seed=config["seed"],
+        **tracked(
+            "boundaries/exons",
+            folds=BOUNDARIES["folds"],
+            tree=BOUNDARIES["tree"],
+            finder=BOUNDARIES["finder"],
+            seed=config["seed"],
+        ),
     script:
         "../scripts/boundaries/exons.py"
 
@@ -84,9 +72,12 @@ rule boundaries_models:
         mem_mb=lambda wildcards, input: int(1000 + 30 * input.size_mb),
         runtime=60,
     params:
-        tree=BOUNDARIES["tree"],
-        shipped=BOUNDARIES["shipped_models"],
-        seed=config["seed"],
+        **tracked(
+            "boundaries/models",
+            tree=BOUNDARIES["tree"],
+            shipped=BOUNDARIES["shipped_models"],
+            seed=config["seed"],
+        ),
     script:
         "../scripts/boundaries/models.py"
 
@@ -95,10 +86,7 @@ rule boundaries_shipped:
     input:
         genes=source("chr20"),
         annotation=BOUNDARIES_SITE_TABLE,
-        models=[
-            project_file(f"src/splicewise/assets/models/{name}.npz")
-            for name in [*BOUNDARIES_TESTED, "exons"]
-        ],
+        models=[model_file(name) for name in [*BOUNDARIES_TESTED, "exons"]],
     output:
         **boundaries_tables("shipped_sites shipped_curves shipped_check shipped_accuracy"),
     log:
@@ -110,8 +98,7 @@ rule boundaries_shipped:
         mem_mb=2000,
         runtime=20,
     params:
-        models=BOUNDARIES_TESTED,
-        finder=BOUNDARIES["finder"],
+        **tracked("boundaries/shipped", models=BOUNDARIES_TESTED, finder=BOUNDARIES["finder"]),
     script:
         "../scripts/boundaries/shipped.py"
 
@@ -124,7 +111,7 @@ rule boundaries_report:
             *(rules.boundaries_shipped.output if BOUNDARIES["shipped_models"] else []),
         ],
         models=[] if DEMO else rules.boundaries_models.output,
-        published=[] if DEMO else project_file("resources/published/boundaries.tsv"),
+        published=project_file("resources/published/boundaries.tsv"),
     output:
         **section_outputs("boundaries", comparison=True),
     log:
@@ -136,6 +123,6 @@ rule boundaries_report:
         mem_mb=1000,
         runtime=10,
     params:
-        settings=BOUNDARIES,
+        **tracked("boundaries/report", settings=BOUNDARIES, demo=DEMO),
     script:
         "../scripts/boundaries/report.py"

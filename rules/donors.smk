@@ -1,39 +1,7 @@
 # The donor-site study (Meher et al. 2014).
 
-DONORS = config["donors"]
-DONORS_DESIGN = [config["seed"], DONORS["draws"], DONORS["folds"]]
-DONORS_FIELD = {key: DONORS[key] for key in ("window", "mdd_min_leaf")}
-DONORS_WINDOWS = sorted([DONORS["window"], *DONORS["other_windows"]], key=sum)
-DONORS_SCORES = source("maxentscan_scores") if DONORS["pretrained"] else []
-# Only HS3D's results can be set beside the paper's.
-DONORS_AS_PUBLISHED = DONORS["sites"]["source"] == "hs3d" and not DEMO
 
-
-def donors_files():
-    """The input files that the settings call for, by the name of their setting."""
-    sites = DONORS["sites"]
-    donors = ["true_donors", "false_donors"]
-    acceptors = ["true_acceptors", "false_acceptors"]
-    needed = {
-        "hs3d": [],
-        "genome": ["genome", "annotation"],
-        "fasta": donors + (acceptors if any(map(sites.get, acceptors)) else []),
-    }[sites["source"]]
-    for key in ["genome", "annotation", *donors, *acceptors]:
-        if bool(sites[key]) != (key in needed):
-            state = "is set, but has no effect" if sites[key] else "must name a file"
-            sys.exit(f"Error: donors.sites.{key} {state} with source: {sites['source']}")
-    files = {key: data_file(sites[key]) for key in needed}
-    if sites["source"] == "hs3d":
-        files = {key: source(f"hs3d_{key}") for key in donors + acceptors}
-    if DONORS["test"]["source"] == "genie":
-        files["genie"] = source("genie")
-    return files
-
-
-def donors_tables(*names, prefix=""):
-    """Tables with a row for each draw, from which the report's are averaged."""
-    return {name: f"{RESULTS}/donors/details/{prefix}{name}.tsv" for name in names}
+include: "inputs/donors.smk"
 
 
 rule donors_sites:
@@ -50,9 +18,7 @@ rule donors_sites:
         mem_mb=lambda wildcards, input: int(1000 + 20 * input.size_mb),
         runtime=60,
     params:
-        sites=DONORS["sites"],
-        test=DONORS["test"],
-        seed=config["seed"],
+        **tracked("donors/sites", sites=DONORS["sites"], test=DONORS["test"], seed=config["seed"]),
     script:
         "../scripts/donors/sites.py"
 
@@ -71,9 +37,12 @@ rule donors_description:
         mem_mb=1000,
         runtime=30,
     params:
-        window=DONORS["window"],
-        heat_map_window=DONORS["heat_map_window"],
-        design=DONORS_DESIGN,
+        **tracked(
+            "donors/description",
+            window=DONORS["window"],
+            heat_map_window=DONORS["heat_map_window"],
+            design=DONORS_DESIGN,
+        ),
     script:
         "../scripts/donors/description.py"
 
@@ -92,8 +61,7 @@ rule donors_windows:
         mem_mb=1000,
         runtime=30,
     params:
-        windows=DONORS_WINDOWS,
-        design=DONORS_DESIGN,
+        **tracked("donors/windows", windows=DONORS_WINDOWS, design=DONORS_DESIGN),
     script:
         "../scripts/donors/windows.py"
 
@@ -112,12 +80,15 @@ rule donors_thresholds:
         mem_mb=1000,
         runtime=30,
     params:
-        window=DONORS["window"],
-        windows=DONORS_WINDOWS,
-        ratios=DONORS["ratios"],
-        rounding=DONORS["round_false_to"],
-        share=DONORS["threshold_share"],
-        design=DONORS_DESIGN,
+        **tracked(
+            "donors/thresholds",
+            window=DONORS["window"],
+            windows=DONORS_WINDOWS,
+            ratios=DONORS["ratios"],
+            rounding=DONORS["round_false_to"],
+            share=DONORS["threshold_share"],
+            design=DONORS_DESIGN,
+        ),
     script:
         "../scripts/donors/thresholds.py"
 
@@ -139,10 +110,13 @@ rule donors_ratios:
         mem_mb=1000,
         runtime=120,
     params:
-        ratios=DONORS["ratios"],
-        rounding=DONORS["round_false_to"],
-        field=DONORS_FIELD,
-        design=DONORS_DESIGN,
+        **tracked(
+            "donors/ratios",
+            ratios=DONORS["ratios"],
+            rounding=DONORS["round_false_to"],
+            field=DONORS_FIELD,
+            design=DONORS_DESIGN,
+        ),
     script:
         "../scripts/donors/ratios.py"
 
@@ -162,8 +136,7 @@ rule donors_test:
         mem_mb=1000,
         runtime=30,
     params:
-        field=DONORS_FIELD,
-        design=DONORS_DESIGN,
+        **tracked("donors/test_set", field=DONORS_FIELD, design=DONORS_DESIGN),
     script:
         "../scripts/donors/test_set.py"
 
@@ -184,9 +157,12 @@ rule donors_genes:
         mem_mb=1000,
         runtime=120,
     params:
-        ratio=DONORS["gene_folds_ratio"],
-        field=DONORS_FIELD,
-        design=DONORS_DESIGN,
+        **tracked(
+            "donors/genes",
+            ratio=DONORS["gene_folds_ratio"],
+            field=DONORS_FIELD,
+            design=DONORS_DESIGN,
+        ),
     script:
         "../scripts/donors/genes.py"
 
@@ -201,7 +177,7 @@ rule donors_report:
             *(rules.donors_test.output if DONORS["test"]["source"] != "none" else []),
             *rules.donors_genes.output,
         ],
-        published=project_file("resources/published/donors.tsv") if DONORS_AS_PUBLISHED else [],
+        published=project_file("resources/published/donors.tsv"),
     output:
         **section_outputs("donors", comparison=DONORS_AS_PUBLISHED),
     log:
@@ -213,6 +189,6 @@ rule donors_report:
         mem_mb=1000,
         runtime=10,
     params:
-        settings=DONORS,
+        **tracked("donors/report", settings=DONORS, demo=DEMO),
     script:
         "../scripts/donors/report.py"

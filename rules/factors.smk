@@ -1,23 +1,7 @@
 # The splicing-factor study (Hsu et al. 2011).
 
-FACTORS = config["factors"]
-FACTORS_WORK = f"{WORK}/factors"
-FACTORS_STORE = os.path.expanduser(FACTORS["store"])
-FACTORS_SPECIES = {name: file for name, file in FACTORS["other_species"]["tables"].items() if file}
-FACTORS_SPLIT = {"folds": FACTORS["folds"], "seed": config["seed"]}
 
-
-def factors_optional(setting):
-    return data_file(setting) if setting else []
-
-
-def factors_database():
-    """The PSI-BLAST database (None for the proteome), and the file that changes when it does."""
-    if FACTORS["pssm"]["database"] == "proteome":
-        return None, []
-    path = data_file(FACTORS["pssm"]["database"])
-    indexes = [f"{path}.{suffix}" for suffix in ("pal", "pin")]
-    return path, next(filter(os.path.exists, [path, *indexes]), path)
+include: "inputs/factors.smk"
 
 
 rule factors_sets:
@@ -36,8 +20,11 @@ rule factors_sets:
         mem_mb=2000,
         runtime=15,
     params:
-        settings={key: FACTORS[key] for key in ("labels", "sample", "other_species")},
-        species=list(FACTORS_SPECIES),
+        **tracked(
+            "factors/sets",
+            settings={key: FACTORS[key] for key in ("labels", "sample", "other_species")},
+            species=list(FACTORS_SPECIES),
+        ),
     script:
         "../scripts/factors/sets.py"
 
@@ -56,8 +43,7 @@ rule factors_search:
         mem_mb=3000,
         runtime=180,
     params:
-        sensitivity=FACTORS["sensitivity"],
-        store=FACTORS_STORE,
+        **tracked("factors/search", sensitivity=FACTORS["sensitivity"], store=FACTORS_STORE),
     script:
         "../scripts/factors/search.py"
 
@@ -81,8 +67,7 @@ rule factors_redundancy:
         mem_mb=3000,
         runtime=60 if FACTORS["redundancy"]["below"] == "rule" else 1440,
     params:
-        settings=FACTORS["redundancy"],
-        store=FACTORS_STORE,
+        **tracked("factors/redundancy", settings=FACTORS["redundancy"], store=FACTORS_STORE),
     script:
         "../scripts/factors/redundancy.py"
 
@@ -103,9 +88,12 @@ rule factors_prefilter:
         mem_mb=16000 if factors_database()[0] else 2000,
         runtime=2880 if factors_database()[0] else 15,
     params:
-        database=factors_database()[0],
-        prefilter=FACTORS["pssm"]["prefilter"],
-        store=FACTORS_STORE,
+        **tracked(
+            "factors/database",
+            database=factors_database()[0],
+            prefilter=FACTORS["pssm"]["prefilter"],
+            store=FACTORS_STORE,
+        ),
     script:
         "../scripts/factors/database.py"
 
@@ -125,8 +113,11 @@ rule factors_pssm:
         mem_mb=8000 if factors_database()[0] else 1500,
         runtime=60 if FACTORS["pssm"]["prefilter"] and not factors_database()[0] else 1440,
     params:
-        **{key: FACTORS["pssm"][key] for key in ("iterations", "inclusion", "chunks")},
-        store=FACTORS_STORE,
+        **tracked(
+            "factors/pssm",
+            **{key: FACTORS["pssm"][key] for key in ("iterations", "inclusion", "chunks")},
+            store=FACTORS_STORE,
+        ),
     script:
         "../scripts/factors/pssm.py"
 
@@ -149,9 +140,9 @@ rule factors_svms:
         mem_mb=lambda wildcards, threads: 1000 + 1000 * threads,
         runtime=180,
     params:
-        **FACTORS_SPLIT,
-        selection=FACTORS["selection"],
-        grid=FACTORS["grid"],
+        **tracked(
+            "factors/svms", **FACTORS_SPLIT, selection=FACTORS["selection"], grid=FACTORS["grid"]
+        ),
     script:
         "../scripts/factors/svms.py"
 
@@ -173,8 +164,7 @@ rule factors_esm:
         mem_mb=6000,
         runtime=600,
     params:
-        model=FACTORS["esm"]["model"],
-        store=FACTORS_STORE,
+        **tracked("factors/esm", model=FACTORS["esm"]["model"], store=FACTORS_STORE),
     script:
         "../scripts/factors/esm.py"
 
@@ -200,8 +190,7 @@ rule factors_models:
         mem_mb=4000,
         runtime=60,
     params:
-        **FACTORS_SPLIT,
-        esm=FACTORS_ESM,
+        **tracked("factors/models", **FACTORS_SPLIT, esm=FACTORS_ESM),
     script:
         "../scripts/factors/models.py"
 
@@ -214,7 +203,7 @@ rule factors_report:
         pssm=FACTORS_PSSM,
         svms=expand(rules.factors_svms.output.scores, features=["plain", "pssm", "pssm_domains"]),
         models=rules.factors_models.output.scores,
-        human=rules.factors_sets.input.human,
+        tables=[data_file(file) for file in (FACTORS["proteins"], *FACTORS_SPECIES.values())],
         domain_names=factors_optional(FACTORS["domain_names"]),
         published=project_file("resources/published/factors.tsv"),
     output:
@@ -228,8 +217,11 @@ rule factors_report:
         mem_mb=2000,
         runtime=30,
     params:
-        settings={key: value for key, value in FACTORS.items() if key != "store"},
-        seed=config["seed"],
-        demo=DEMO,
+        **tracked(
+            "factors/report",
+            settings={key: value for key, value in FACTORS.items() if key != "store"},
+            seed=config["seed"],
+            demo=DEMO,
+        ),
     script:
         "../scripts/factors/report.py"

@@ -1,28 +1,7 @@
-# Train the site models, test them on whole genes, and scan a genome of the user's own.
-
-GENOME = config["genome"]
-GENOME_MODELS = f"{RESULTS}/genome/models"
-GENOME_SHORT = ["sae", "maxent", "mdd", "mm1", "wmm"]
-GENOME_KINDS = ["true_donors", "false_donors", "true_acceptors", "false_acceptors"]
-GENOME_HS3D = {f"hs3d_{kind}": source(f"hs3d_{kind}") for kind in GENOME_KINDS}
-GENOME_TRAINING, GENOME_TEST = GENOME["training"], GENOME["test"]
+# Train the site models, and test them on whole genes.
 
 
-def genome_model_files(names):
-    return {name: f"{GENOME_MODELS}/{name}.npz" for name in names}
-
-
-def genome_example_files():
-    files = {name: data_file(GENOME_TRAINING[name]) for name in ("genome", "annotation")}
-    if GENOME_TEST["genome"]:
-        files["test_genome"] = data_file(GENOME_TEST["genome"])
-        files["test_annotation"] = data_file(
-            GENOME_TEST["annotation"] or GENOME_TRAINING["annotation"]
-        )
-    if GENOME_TRAINING["public_sets"]:
-        names = ["genie", *GENOME_HS3D, *(f"windows_{kind}" for kind in GENOME_KINDS)]
-        files |= {name: source(name) for name in names}
-    return files
+include: "inputs/genome.smk"
 
 
 rule genome_examples:
@@ -40,9 +19,13 @@ rule genome_examples:
         mem_mb=1000 + 30 * GENOME_TRAINING["max_megabases"],
         runtime=30,
     params:
-        held_out=GENOME_TEST["held_out"],
-        max_megabases=GENOME_TRAINING["max_megabases"],
-        seed=config["seed"],
+        **tracked(
+            "genome/examples",
+            files=genome_example_files(),
+            held_out=GENOME_TEST["held_out"],
+            max_megabases=GENOME_TRAINING["max_megabases"],
+            seed=config["seed"],
+        ),
     script:
         "../scripts/genome/examples.py"
 
@@ -61,7 +44,7 @@ rule genome_context:
         mem_mb=2000 + 50 * GENOME_TRAINING["max_megabases"],
         runtime=240,
     params:
-        seed=config["seed"],
+        **tracked("genome/context", seed=config["seed"]),
     script:
         "../scripts/genome/context.py"
 
@@ -88,7 +71,7 @@ rule genome_short_models:
         mem_mb=1000 + 15 * GENOME_TRAINING["max_megabases"],
         runtime=30,
     params:
-        seed=config["seed"],
+        **tracked("genome/short_models", seed=config["seed"]),
     script:
         "../scripts/genome/short_models.py"
 
@@ -114,6 +97,10 @@ rule genome_accuracy:
     resources:
         mem_mb=1000 + 20 * GENOME_TRAINING["max_megabases"],
         runtime=60,
+    params:
+        **tracked(
+            "genome/accuracy",
+        ),
     script:
         "../scripts/genome/accuracy.py"
 
@@ -132,8 +119,7 @@ rule genome_hs3d_fold:
         mem_mb=3000,
         runtime=60,
     params:
-        folds=GENOME["hs3d_folds"],
-        seed=config["seed"],
+        **tracked("genome/hs3d", folds=GENOME["hs3d_folds"], seed=config["seed"]),
     script:
         "../scripts/genome/hs3d.py"
 
@@ -154,7 +140,7 @@ rule genome_report:
         mem_mb=1000,
         runtime=10,
     params:
-        test=GENOME_TEST["genome"],
+        **tracked("genome/report", test=GENOME_TEST["genome"]),
     script:
         "../scripts/genome/report.py"
 
@@ -176,8 +162,9 @@ if not DEMO and GENOME_TRAINING["public_sets"]:
         resources:
             mem_mb=500,
             runtime=5,
+        params:
+            **tracked(
+                "genome/ship",
+            ),
         script:
             "../scripts/genome/ship.py"
-
-
-include: "scan.smk"

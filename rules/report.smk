@@ -1,89 +1,108 @@
-# The report, a target for each study, and what is said before and after a run.
+# The report, a target for each study, and the comparison of two runs.
 
-import time
-from importlib.metadata import version
 
-from splicewise_studies.report.page import write_page
-from splicewise_studies.workflow.outlook import describe_run
-from splicewise_studies.workflow.provenance import project_version, read_errors
-
-SECTIONS = {study: section_outputs(study)["section"] for study in config["studies"]}
-VERSIONS = {"Splicewise": project_version(), "Snakemake": version("snakemake")}
-STARTED = time.time()
-
-# Said now, not in `onstart`, which comes after conda's work and never in a dry run.
-if workflow.is_main_process:
-    print(describe_run(config["studies"], DEMO), file=sys.stderr)
+include: "inputs/report.smk"
 
 
 rule report:
     input:
-        **SECTIONS,
+        **page_inputs(*SECTIONS),
     output:
-        # Demo and full runs share these, so switching assembles the page again and nothing else.
+        # All runs share these two, so switching assembles the page again and nothing else.
         page="results/report.html",
         provenance="results/provenance.json",
+        kept=f"{KEPT}/report.html",
     log:
         f"{LOGS}/report.log",
     localrule: True
     conda:
         PYTHON_ENV
     params:
-        config=config,
-        logs=LOGS,
-        versions=VERSIONS,
+        **tracked("report/page", run=RUN),
     script:
         "../scripts/report/page.py"
 
 
-for study, section in SECTIONS.items():
+for study in SECTIONS:
 
     rule:
         name:
             study
         input:
-            **{study: section},
+            **page_inputs(study),
         output:
             page=f"{RESULTS}/{study}/report.html",
+            kept=f"{KEPT}/{study}.html",
         log:
             f"{LOGS}/{study}/page.log",
         localrule: True
         conda:
             PYTHON_ENV
         params:
-            config=config,
-            logs=LOGS,
-            versions=VERSIONS,
+            **tracked("report/page", run=RUN),
         script:
             "../scripts/report/page.py"
 
 
-def write_incomplete_report():
-    """After a failure, report the studies that finished, and why the others did not."""
-    dag, page = workflow.dag, rules.report.output.page
-    unfinished = {str(path): job for job in dag.needrun_jobs() for path in job.output}
-    failed = {}
-    for study, section in SECTIONS.items():
-        if section in unfinished:
-            jobs = dag.bfs(dag.dependencies, unfinished[section])
-            failed[study] = read_errors((log for job in jobs for log in job.log), STARTED)
-    if page not in unfinished or not failed:
-        return
-    finished = {study: section for study, section in SECTIONS.items() if study not in failed}
-    # Without this output, the next run cannot take the incomplete page for whole.
-    Path(rules.report.output.provenance).unlink(missing_ok=True)
-    try:
-        write_page(page, finished, config, Path(LOGS), VERSIONS, failed)
-        logger.error(f"Not finished: {', '.join(failed)}. {page} has the rest.")
-    except OSError as error:
-        logger.error(f"Error: cannot write {page}: {error.strerror}")
+rule compare:
+    input:
+        compared_files,
+    output:
+        page=f"results/compare/{'-vs-'.join(COMPARED)}.html",
+        table=f"results/compare/{'-vs-'.join(COMPARED)}.tsv",
+    log:
+        f"{LOGS}/compare.log",
+    localrule: True
+    conda:
+        PYTHON_ENV
+    params:
+        **tracked("report/compare", names=COMPARED),
+    script:
+        "../scripts/report/compare.py"
 
 
-onsuccess:
-    for job in workflow.dag.jobs:
-        if page := job.output.get("page"):
-            logger.info(f"The report is {page}")
+rule summary:
+    input:
+        **SECTIONS,
+    output:
+        figure=f"{RESULTS}/summary/results.png",
+        table=f"{RESULTS}/summary/results.md",
+    log:
+        f"{LOGS}/summary.log",
+    localrule: True
+    conda:
+        PYTHON_ENV
+    params:
+        **tracked("report/summary", changes=CHANGES, demo=DEMO),
+    script:
+        "../scripts/report/summary.py"
 
 
-onerror:
-    write_incomplete_report()
+if not (DEMO or CHANGES or IS_MODULE) and config["studies"] == DEFAULTS["studies"]:
+
+    rule summary_in_docs:
+        """Put the summary of a full run with the default settings in the manual."""
+        input:
+            **rules.summary.output,
+        output:
+            figure=project_file("docs/results.png"),
+            table=project_file("docs/results.md"),
+        log:
+            f"{LOGS}/summary_in_docs.log",
+        localrule: True
+        conda:
+            PYTHON_ENV
+        shell:
+            "cp {input.figure:q} {output.figure:q} && cp {input.table:q} {output.table:q}"
+
+
+# A workflow that uses this one as a module has its own messages and handlers.
+if not IS_MODULE:
+    # Said now, not in `onstart`, which comes after conda's work and never in a dry run.
+    say_what_to_expect()
+
+    onsuccess:
+        say_where_reports_are()
+
+    onerror:
+        write_incomplete_report()

@@ -3,22 +3,9 @@
 SCAN = config["genome"]["scan"]
 
 
-def scan_genome_file(wildcards):
-    if not SCAN["genome"]:
-        raise WorkflowError("Name the FASTA file to scan in the config, as genome: scan: genome:")
-    return data_file(SCAN["genome"])
-
-
-def scan_model_file():
-    if SCAN["model"] == "maxentscan":
-        return []
-    shipped = ROOT / f"src/splicewise/assets/models/{SCAN['model']}.npz"
-    return project_file(shipped) if shipped.is_file() else data_file(SCAN["model"])
-
-
 rule scan_spans:
     input:
-        genome=scan_genome_file,
+        genome=required_file("genome.scan.genome"),
     output:
         f"{WORK}/scan/spans.json",
     log:
@@ -30,16 +17,16 @@ rule scan_spans:
         mem_mb=500,
         runtime=30,
     params:
-        pieces=SCAN["pieces"],
+        **tracked("scan/spans", pieces=SCAN["pieces"]),
     script:
-        "../scripts/genome/spans.py"
+        "../scripts/scan/spans.py"
 
 
 rule scan_piece:
     input:
-        genome=scan_genome_file,
+        genome=required_file("genome.scan.genome"),
         spans=rules.scan_spans.output[0],
-        model=scan_model_file(),
+        model=model_file(SCAN["model"]),
     output:
         temp(f"{WORK}/scan/{{piece}}.{{format}}.gz"),
     log:
@@ -51,10 +38,9 @@ rule scan_piece:
         mem_mb=1000,
         runtime=120,
     params:
-        model=lambda wildcards, input: input.model or SCAN["model"],
-        min_score=SCAN["min_score"],
+        **tracked("scan/piece", model=SCAN["model"], min_score=SCAN["min_score"]),
     script:
-        "../scripts/genome/scan_piece.py"
+        "../scripts/scan/piece.py"
 
 
 rule scan:
@@ -70,5 +56,7 @@ rule scan:
     resources:
         mem_mb=500,
         runtime=30,
+    params:
+        **tracked("scan/join"),
     script:
-        "../scripts/genome/join_pieces.py"
+        "../scripts/scan/join.py"

@@ -3,18 +3,13 @@
 VARIANTS = config["variants"]
 
 
-def variants_model_file(setting):
-    shipped = project_file(f"src/splicewise/assets/models/{setting}.npz")
-    return shipped if os.path.exists(shipped) else data_file(setting)
-
-
 rule variants_assays:
     input:
         donors=data_file(VARIANTS["donors"]),
         variants=data_file(VARIANTS["variants"]),
-        models=[variants_model_file(model) for model in VARIANTS["models"]],
+        models=[model_file(model) for model in VARIANTS["models"]],
         maxentscan=source("maxentscan"),
-        calibration=variants_model_file("maxentscan-calibration"),
+        calibration=model_file("maxentscan-calibration"),
     output:
         donors=f"{WORK}/variants/donors.tsv",
         donor_agreement=f"{WORK}/variants/donor_agreement.tsv",
@@ -29,10 +24,13 @@ rule variants_assays:
         mem_mb=1000,
         runtime=15,
     params:
-        models=VARIANTS["models"],
-        measured=VARIANTS["measured"],
-        resamples=VARIANTS["resamples"],
-        seed=config["seed"],
+        **tracked(
+            "variants/assays",
+            models=VARIANTS["models"],
+            measured=VARIANTS["measured"],
+            resamples=VARIANTS["resamples"],
+            seed=config["seed"],
+        ),
     script:
         "../scripts/variants/assays.py"
 
@@ -51,6 +49,6 @@ rule variants_report:
         mem_mb=1000,
         runtime=10,
     params:
-        settings=VARIANTS,
+        **tracked("variants/report", settings=VARIANTS),
     script:
         "../scripts/variants/report.py"

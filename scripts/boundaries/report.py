@@ -4,4 +4,6 @@ from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     tables, settings = read_tables(snakemake.input.tables), snakemake.params.settings
-    write_section(snakemake.output.section, tables, settings, snakemake.input.published or None)
+    write_section(
+        snakemake.output.section, tables, settings, snakemake.input.published, snakemake.params.demo
+    )

@@ -4,6 +4,5 @@ from splicewise_studies.workflow.job import job
 
 with job(snakemake):
     tables = read_tables(snakemake.input.tables)
-    write_section(
-        snakemake.output.section, tables, snakemake.params.settings, snakemake.input.published
-    )
+    params, published = snakemake.params, snakemake.input.published
+    write_section(snakemake.output.section, tables, params.settings, published, params.demo)

@@ -6,7 +6,8 @@ from splicewise_studies.factors.store import Store
 from splicewise_studies.factors.study import read_table
 from splicewise_studies.workflow.job import job
 
-with job(snakemake):
+# The folder may name its own path, and the store keeps what is costly.
+with job(snakemake, reusable=False):
     settings, store = snakemake.params, Store(Path(snakemake.params.store))
     prepare_database(
         Path(snakemake.output.folder),

@@ -5,4 +5,4 @@ from splicewise_studies.workflow.job import job
 with job(snakemake):
     settings, files = snakemake.params, snakemake.input
     run = load_run(files, settings.settings, settings.seed)
-    write_section(snakemake.output.section, run, None if settings.demo else files.published)
+    write_section(snakemake.output.section, run, files.published, settings.demo)

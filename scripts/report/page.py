@@ -1,14 +1,16 @@
 import json
+import shutil
 from pathlib import Path
 
 from splicewise_studies.report.page import write_page
 from splicewise_studies.workflow.job import job
+from splicewise_studies.workflow.runs import keep_run
 
-with job(snakemake):
-    params = snakemake.params
-    sections = {study: str(path) for study, path in snakemake.input.items()}
-    provenance = write_page(
-        snakemake.output.page, sections, params.config, Path(params.logs), params.versions
-    )
-    if path := snakemake.output.get("provenance"):
+with job(snakemake, reusable=False):
+    output, run = snakemake.output, snakemake.params.run
+    sections = {name: str(path) for name, path in snakemake.input.items()}
+    provenance = write_page(output.page, sections, **run)
+    keep_run(Path(output.kept).parent, sections, run["config"])
+    shutil.copyfile(output.page, output.kept)
+    if path := output.get("provenance"):
         Path(path).write_text(json.dumps(provenance, indent=2))

@@ -15,7 +15,7 @@ debian_package() {
     esac
 }
 
-# The pin in envs/tools.yaml, if it has one.
+# The range in envs/tools.yaml, if it has one.
 conda_package() {
     local name
     case $1 in
@@ -25,7 +25,7 @@ conda_package() {
         cd-hit | bedtools | bcftools) name=$1 ;;
         *) return ;;
     esac
-    grep -Eo "$name *=+ *[0-9][0-9a-z.]*" envs/tools.yaml | tr -d ' ' || echo "$name"
+    grep -Eo "${name}[<=>][<=>,0-9a-z.]*" envs/tools.yaml || echo "$name"
 }
 
 missing=()

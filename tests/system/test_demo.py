@@ -37,12 +37,20 @@ def test_the_demo_reports_four_studies_and_downloads_nothing(undisturbed):
     assert studies == {"donors", "boundaries", "factors", "genome"}
     page = (undisturbed / "results/report.html").read_text()
     assert "The variants study is left out" in page
-    assert "Published and reproduced" not in page
+    assert "Every published number" not in page
     assert not (undisturbed / "results/downloads").exists()
 
 
 def test_a_second_run_has_nothing_to_do(undisturbed):
     assert "Nothing to be done" in subprocess.check_output(command(undisturbed, "-n"), text=True)
+
+
+def test_the_oldest_snakemake_plans_the_full_run_and_a_sweep(tmp_path, environment_with):
+    oldest = environment_with("snakemake==9.0.0", pinned=False) / "snakemake"
+    line = [oldest, "-n", "--snakefile", ROOT / "Snakefile", "--config", "seed=[1, 2]"]
+    plan = subprocess.check_output(line, cwd=tmp_path, text=True)
+    assert "rule factors_pssm:" in plan
+    assert "rule sweep2_donors_report:" in plan
 
 
 def test_a_kill_during_a_pssm_chunk(undisturbed, tmp_path):

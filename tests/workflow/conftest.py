@@ -12,8 +12,9 @@ import pytest
 import yaml
 
 ROOT = Path(__file__).parents[2]
-FRAME = "Snakefile pyproject.toml rules/common.smk rules/data.smk rules/report.smk"
-FRAME_FOLDERS = "scripts/data scripts/report envs profiles src"
+FRAME = "Snakefile pyproject.toml"
+FRAME_FOLDERS = "rules scripts config envs profiles src"
+SOURCES = "src/splicewise/assets/sources.yaml"
 STUDIES = ("donors", "factors")
 TEXT = b"ACGT" * 100_000
 
@@ -22,13 +23,14 @@ rule STUDY_count:
     input: data_file(config["STUDY"]["data"])
     output: f"{WORK}/STUDY/count.txt"
     log: f"{LOGS}/STUDY/count.log"
-    params: base=config["STUDY"]["base"], unused=config["STUDY"]["other"]
+    params: **tracked("count", **{key: config["STUDY"][key] for key in ("base", "other", "times")})
     script: "../scripts/count.py"
 
 rule STUDY_section:
     input: rules.STUDY_count.output
     output: section_outputs("STUDY")["section"]
     log: f"{LOGS}/STUDY/section.log"
+    params: **tracked("section", study="STUDY")
     script: "../scripts/section.py"
 """
 FILES = {
@@ -40,7 +42,10 @@ from splicewise.counting import count
 from splicewise_studies.workflow.job import job
 with job(snakemake):
     text = Path(snakemake.input[0]).read_text()
-    Path(snakemake.output[0]).write_text(str(count(text, snakemake.params.base)))
+    found = count(text, snakemake.params.base) * snakemake.params.times
+    Path(snakemake.output[0]).write_text(str(found))
+    with open("computed.txt", "a") as computed:
+        print(snakemake.rule, file=computed)
 """,
     "scripts/section.py": """
 import json
@@ -48,8 +53,9 @@ from pathlib import Path
 from splicewise.wording import word
 from splicewise_studies.workflow.job import job
 with job(snakemake):
-    findings = [word(Path(snakemake.input[0]).read_text())]
-    section = dict(title=snakemake.rule, about="", data="", findings=findings, blocks=[])
+    found = int(Path(snakemake.input[0]).read_text())
+    section = dict(title=snakemake.params.study, about="", data="", findings=[word(found)])
+    section |= dict(claims=[], measures=[dict(name="Count", found=found)], stand_ins=[], blocks=[])
     Path(snakemake.output[0]).write_text(json.dumps(section))
 """,
 }
@@ -62,25 +68,24 @@ class Project:
         self.folder = folder
         self.report = folder / "results/report.html"
         for name in FRAME_FOLDERS.split():
-            ignored = shutil.ignore_patterns("__pycache__", "*.npz")
+            ignored = shutil.ignore_patterns("__pycache__", "*.npz", "*.onnx")
             shutil.copytree(ROOT / name, folder / name, ignore=ignored)
         for name in FRAME.split():
             self.write(name, (ROOT / name).read_text())
         for name, text in FILES.items():
             self.write(name, text)
-        config = {"data": "downloaded", "seed": 1, "mirror": "mirror", "tools": "auto"}
-        config["studies"] = list(STUDIES)
+        config = yaml.safe_load((ROOT / "config/schema/defaults.yaml").read_text())
+        config |= {"mirror": "mirror", "studies": list(STUDIES)}
         demo = {"data": "bundled"}
         for study in STUDIES:
             self.write(f"rules/{study}.smk", RULES.replace("STUDY", study))
             self.write(f"mirror/{study}.txt", TEXT.decode())
-            config[study] = {"data": f"{study}_text", "base": "A", "other": "G"}
+            config[study] = {"data": f"{study}_text", "base": "A", "other": "G", "times": 1}
             demo[study] = {"data": "resources/small.txt"}
-        for schema in (ROOT / "config/schema").glob("*.yaml"):
-            general = schema.stem == "config"
-            self.write(f"config/schema/{schema.name}", schema.read_text() if general else "{}")
+            self.write(f"config/schema/{study}.yaml", "properties: {times: {type: integer}}")
         self.write("resources/small.txt", "AAC")
         self.write("config/config.yaml", yaml.safe_dump(config))
+        self.write("config/schema/defaults.yaml", yaml.safe_dump(config))
         self.write("config/bundled.yaml", yaml.safe_dump(demo))
         self.serve_from("http://127.0.0.1:0")
 
@@ -91,7 +96,8 @@ class Project:
     def serve_from(self, url):
         common = {"credit": "Test data", "sha256": hashlib.sha256(TEXT).hexdigest()}
         sources = {f"{s}_text": {"file": f"{s}.txt", "url": url} | common for s in STUDIES}
-        self.write("src/splicewise/assets/sources.yaml", yaml.safe_dump(sources))
+        listed = yaml.safe_load((ROOT / SOURCES).read_text())
+        self.write(SOURCES, yaml.safe_dump(listed | sources))
 
     def start(self, *arguments):
         environment = os.environ | {"no_proxy": "127.0.0.1"}
@@ -113,6 +119,13 @@ class Project:
         assert process.returncode == status, self.output
         assert "Traceback" not in self.output, self.output
         return set(re.findall(r"^(?:local)?rule (\w+):", self.output, re.MULTILINE)) - {"all"}
+
+    def computed(self):
+        """The counting jobs that did the work since the last call, and did not copy it."""
+        file = self.folder / "computed.txt"
+        rules = file.read_text().split()
+        file.write_text("")
+        return sorted(rules)
 
     def findings(self):
         return re.findall(r"<li>(Counted \d+)</li>", self.report.read_text())

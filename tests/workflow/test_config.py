@@ -1,21 +1,34 @@
+import shutil
 from pathlib import Path
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from splicewise.errors import UsageError
-from splicewise_studies.workflow.config import STUDIES, coerce, load_config, load_schema, read_yaml
+from splicewise_studies.workflow.config import (
+    default_config,
+    load_config,
+    load_run,
+    overridden_edits,
+    read_yaml,
+    schema_registry,
+)
+from splicewise_studies.workflow.settings import STUDIES, differences
 
 FOLDER = Path(__file__).parents[2] / "config"
-SCHEMA = load_schema(FOLDER)
+FORMAT_1 = Path(__file__).parents[1] / "formats/stored/version1/config.yaml"
 
 
-def settings_in(schema, path=""):
+def settings_in(schema, resolver, path=""):
     for key, child in schema.get("properties", {}).items():
+        inner = resolver
+        if "$ref" in child:
+            found = resolver.lookup(child["$ref"])
+            child, inner = found.contents | child, found.resolver
         yield f"{path}{key}", child
-        yield from settings_in(child, f"{path}{key}.")
+        yield from settings_in(child, inner, f"{path}{key}.")
 
 
 def as_text(value):
@@ -24,7 +37,10 @@ def as_text(value):
 
 
 def test_every_key_has_a_description_and_a_range_and_no_section_takes_unknown_keys():
-    for key, schema in settings_in(SCHEMA):
+    top = schema_registry(FOLDER).resolver().lookup("config.yaml")
+    schemas = dict(settings_in(top.contents, top.resolver))
+    assert "factors.redundancy.identity" in schemas
+    for key, schema in schemas.items():
         assert key in STUDIES or schema.get("description"), key
         if "properties" in schema:
             assert schema["additionalProperties"] is False, key
@@ -55,6 +71,11 @@ def test_an_override_changes_only_its_own_key():
         ({"donors": {"folds": 2.5}}, r"donors\.folds: 2\.5 is not"),
         ({"donors": None}, "donors: None is not"),
         ({"seed": True}, "seed: True is not"),
+        ({"name": "../up"}, "name: '../up' does not match"),
+        ({"seed": [1, -1]}, "seed: -1 is less than"),
+        ({"seed": [1, 1]}, "seed has the same value twice"),
+        ({"seed": [1, 2], "donors": {"folds": [3, 4]}}, "sweep one setting at a time"),
+        ({"studies": ["factors"], "donors": {"folds": [3, 4]}}, "its study is not in `studies`"),
         ({"studies": ["donor"]}, r"studies\.0: 'donor' is not one of"),
     ],
 )
@@ -84,12 +105,53 @@ def test_an_unreadable_file_names_the_cause(tmp_path, content, message):
         read_yaml(tmp_path / "c.yaml")
 
 
-@given(st.integers() | st.floats(allow_nan=False, allow_infinity=False))
-def test_any_number_survives_being_text(number):
-    assert coerce(repr(number), {"type": "number"}) == number
+@settings(max_examples=10)
+@given(st.floats(0.05, 1))
+def test_any_number_survives_being_text(share):
+    config = load_config(FOLDER, {"donors": {"threshold_share": repr(share)}})
+    assert config["donors"]["threshold_share"] == share
 
 
-@given(st.text())
-def test_text_is_read_as_its_number_or_left_for_the_schema_to_refuse(text):
-    seed = coerce(text, SCHEMA["properties"]["seed"])
-    assert seed == text or seed != seed or float(seed) == float(text)
+def test_words_are_read_as_the_type_that_their_key_needs():
+    donors = {"test": {"source": "none"}, "pretrained": "No", "window": "3, 4", "folds": 5.0}
+    config = load_config(FOLDER, {"name": 2024, "mirror": "None", "donors": donors})
+    assert differences(load_config(FOLDER, {}), config) == {
+        "name": (None, "2024"),
+        "donors.test.source": ("genie", "none"),
+        "donors.pretrained": (True, False),
+        "donors.window": ([3, 6], [3, 4]),
+        "donors.folds": (10, 5),
+    }
+
+
+@pytest.mark.parametrize(
+    ("overrides", "labels", "studies"),
+    [
+        ({"donors": {"window": [["3", "6"], ["3", "4"]]}}, ["[3, 6]", "[3, 4]"], ["donors"]),
+        ({"donors": {"gene_folds_ratio": [1, 2.5]}}, ["1", "2.5"], ["donors"]),
+        ({"factors": {"redundancy": {"identity": ["0.3", "0.5"]}}}, ["0.3", "0.5"], ["factors"]),
+        ({"seed": [4, 5]}, ["4", "5"], list(STUDIES)),
+    ],
+)
+def test_a_list_is_a_sweep_whose_first_value_is_the_run(overrides, labels, studies):
+    config, sweep = load_run(FOLDER, overrides)
+    assert (sweep.labels, sweep.studies) == (labels, studies)
+    assert config == sweep.points[0]
+    assert list(differences(*sweep.points)) == [sweep.key]
+
+
+def test_a_file_of_format_1_works_as_changes_and_as_the_main_file(tmp_path):
+    stored = read_yaml(FORMAT_1)
+    shutil.copytree(FOLDER, tmp_path / "config")
+    shutil.copy(FORMAT_1, tmp_path / "config/config.yaml")
+    for config, sweep in (load_run(FOLDER, stored), load_run(tmp_path / "config", {})):
+        assert (differences(config, stored), sweep, config["name"]) == ({}, None, None)
+
+
+def test_the_demo_names_the_edits_that_it_overrides_and_honours_the_others(tmp_path):
+    folder = shutil.copytree(FOLDER, tmp_path / "config")
+    edited = default_config(folder, "downloaded")
+    edited["donors"] |= {"folds": 3, "threshold_share": 0.5}
+    (folder / "config.yaml").write_text(yaml.safe_dump(edited))
+    assert overridden_edits(folder) == ["donors.folds (5 in place of 3)"]
+    assert load_config(folder, {"data": "bundled"})["donors"]["threshold_share"] == 0.5

@@ -39,6 +39,13 @@ def test_a_failed_source_blocks_only_its_own_study(project):
     assert "incomplete" not in project.report.read_text()
 
 
+def test_a_failure_does_not_pass_off_an_earlier_runs_results(project):
+    project.run()
+    project.run("--config", "donors={data: maxentscan}", status=1)
+    assert project.findings() == UNDISTURBED[:1]
+    assert "Not finished: donors." in project.report.read_text()
+
+
 def test_corrupted_downloads_and_intermediates_are_made_again(project):
     project.run()
     project.write("results/downloads/donors.txt", "AAAA")

@@ -60,10 +60,10 @@ def test_root_installs_what_is_missing_with_apt(tmp_path):
     assert re.fullmatch(r"ran apt-get install .* ncbi-blast\+", lines[-1])
 
 
-def test_others_install_the_pinned_versions_with_conda(tmp_path):
+def test_others_install_the_allowed_versions_with_conda(tmp_path):
     said, ran = install(tmp_path, 1000, ["conda"]).stdout.splitlines()
     assert said.startswith("Installing with conda")
-    assert re.fullmatch(r"ran conda .*\.venv/tools .* blast=+[\d.]+ cd-hit=+[\d.]+", ran)
+    assert re.fullmatch(r"ran conda .*\.venv/tools .* blast>=[\d.]+,<3 cd-hit>=[\d.]+,<5", ran)
 
 
 def test_without_root_or_conda_the_message_says_what_to_install(tmp_path):

@@ -70,7 +70,7 @@ def download_file(url: str, target: Path) -> None:
             raise
 
     pooch.get_logger().setLevel("WARNING")  # it would announce temporary names
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as folder:
+    with tempfile.TemporaryDirectory(prefix=f"{target.name}-", dir=target.parent) as folder:
         files = pooch.Pooch(Path(folder), "", {"file": None}, {"file": url}, RETRIES)
         try:
             saved = files.fetch("file", downloader=attempt)

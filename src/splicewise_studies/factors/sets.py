@@ -52,7 +52,7 @@ def assign_sets(
     if not splicing.any():
         raise DataError(
             f"no protein has any of the keywords or GO terms {list(labels['splicing'])}; check "
-            "the table's Keywords and Gene Ontology IDs columns against factors.labels"
+            "the table's Keywords and Gene Ontology IDs columns against the `labels` in the config"
         )
     if literature is None:
         factors = proteins[splicing]

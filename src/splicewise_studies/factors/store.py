@@ -5,17 +5,20 @@ repeated or resumed job computes only what is new.
 """
 
 import hashlib
+import inspect
 import logging
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from splicewise.formats.files import atomic_path
 from splicewise_studies.factors.programs import Cost
+from splicewise_studies.workflow.code import code_digest
 
 Arrays = dict[str, np.ndarray]
 
@@ -36,8 +39,12 @@ class Store:
     cost: Cost = field(default_factory=Cost)
 
     def get(self, kind: str, key: Iterable[object], compute: Callable[[Cost], Arrays]) -> Arrays:
-        """The stored result for `key`, computed first if it is missing or damaged."""
-        name = digest(key)
+        """The stored result for `key`, computed first if it is missing or damaged.
+
+        The code of `compute`'s module, and of those that it imports, counts as part of the key.
+        """
+        module = inspect.getfile(compute.func if isinstance(compute, partial) else compute)
+        name = digest([*key, code_digest(Path(module))])
         path = Path(self.folder, kind, name[:2], f"{name}.npz")
         arrays = _read(path)
         if arrays is None:
@@ -45,7 +52,7 @@ class Store:
             arrays = compute(cost)
             arrays["cost"] = np.array([cost.cpu_seconds, cost.peak_mb])
             path.parent.mkdir(parents=True, exist_ok=True)
-            with atomic_path(path) as partial, open(partial, "wb") as file:
+            with atomic_path(path) as unfinished, open(unfinished, "wb") as file:
                 np.savez_compressed(file, allow_pickle=False, **arrays)
         cpu_seconds, peak_mb = arrays.pop("cost").tolist()
         self.cost.cpu_seconds += cpu_seconds

@@ -1,10 +1,10 @@
-"""How a study writes its part of the report: findings, text, tables and figures."""
+"""How a study writes its part of the report: claims, findings, text, tables and figures."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from markdown_it import MarkdownIt
@@ -18,11 +18,30 @@ ROWS_SHOWN = 200
 DOTS_PER_INCH = 150
 
 
+class Measure(NamedTuple):
+    """One of a study's main numbers, with the published one if there is one."""
+
+    name: str  # unique in its study, and the same in every run, so that runs can be compared
+    found: float
+    published: float | None = None
+    style: str = ".3f"  # a format, such as ".1%"
+
+    def described(self) -> dict[str, Any]:
+        published = None if self.published is None else float(self.published)
+        return {
+            "name": self.name,
+            "found": float(self.found),
+            "published": published,
+            "found_text": f"{self.found:{self.style}}",
+            "published_text": "" if published is None else f"{published:{self.style}}",
+        }
+
+
 class Section:
     """One study's part, in the order of the calls. All text is Markdown.
 
     `path` is the section.json to write; tables and figures go into folders beside it.
-    `data` says which data this run used, and what stands in for data that is lost.
+    `data` says which data this run used.
     """
 
     def __init__(self, path: str | Path, title: str, about: str, data: str) -> None:
@@ -32,17 +51,42 @@ class Section:
             "about": MARKDOWN.render(about),
             "data": MARKDOWN.render(data),
         }
+        self.claims: list[dict[str, Any]] = []
+        self.measures: list[dict[str, Any]] = []
+        self.stand_ins: list[str] = []
         self.findings: list[str] = []
         self.blocks: list[dict[str, Any]] = []
         for folder in ("tables", "figures"):
             (self.path.parent / folder).mkdir(parents=True, exist_ok=True)
 
+    def claim(self, text: str, measures: Sequence[Measure], held: bool | None, test: str) -> None:
+        """A row of the report's first screen: a headline claim in plain text, and how it fared.
+
+        `held` is computed from the results, or is None if this run cannot judge the claim.
+        `test` says briefly what decided it, with its P value, or why it cannot be judged.
+        """
+        for measure in measures:
+            self.measure(measure)
+        verdict = "not judged" if held is None else "held" if held else "did not hold"
+        described = [measure.described() for measure in measures]
+        self.claims.append({"text": text, "measures": described, "verdict": verdict, "test": test})
+
+    def measure(self, measure: Measure) -> None:
+        """A main number outside any claim. Sweeps plot these, and `compare` lists them."""
+        if any(other["name"] == measure.name for other in self.measures):
+            raise ValueError(f"two measures are named {measure.name}")
+        self.measures.append(measure.described())
+
+    def stand_in(self, text: str) -> None:
+        """What this run used in place of the paper's data, in a line for the first screen."""
+        self.stand_ins.append(MARKDOWN.renderInline(text))
+
     def finding(self, text: str) -> None:
-        """A result in a sentence or two, for the top of the report."""
+        """A result in a sentence or two, for the top of the study's part."""
         self.findings.append(MARKDOWN.renderInline(text))
 
     def heading(self, text: str) -> None:
-        """Start a subsection, which the contents list."""
+        """Start a subsection, which the page folds."""
         self.blocks.append({"kind": "heading", "text": text})
 
     def text(self, text: str) -> None:
@@ -60,15 +104,15 @@ class Section:
     ) -> None:
         """Show a table and save it whole as tables/NAME.tsv. Its index is left out.
 
-        `label` is the paper's own number, such as "Table 3". `decimals`, for all columns or by
-        column, applies to the page; the file keeps six significant digits.
+        The page numbers it. `label` is its name in the paper, such as "Table 3". `decimals`,
+        for all columns or by column, applies to the page; the file keeps six significant digits.
         """
         self._table(f"tables/{name}.tsv", table, caption, label, decimals, rows_shown)
 
     def comparison(self, table: pd.DataFrame, caption: str = "") -> None:
         """Show the paper's numbers beside the reproduced ones, and save comparison.tsv."""
         caption = caption or "Every number in the paper, in its units, beside this run's."
-        self._table("comparison.tsv", table, caption, "Published and reproduced", 3, len(table))
+        self._table("comparison.tsv", table, caption, "", 3, len(table))
 
     def figure(self, name: str, figure: Figure, caption: str, label: str = "") -> None:
         """Show a figure and save it as figures/NAME.png and figures/NAME.pdf."""
@@ -82,7 +126,8 @@ class Section:
 
     def save(self) -> None:
         """Write section.json, from which the report is assembled."""
-        content = self.header | {"findings": self.findings, "blocks": self.blocks}
+        parts = "claims", "measures", "stand_ins", "findings", "blocks"
+        content = self.header | {part: getattr(self, part) for part in parts}
         with open_output(self.path) as handle:
             handle.write(json.dumps(content, indent=1).encode())
 

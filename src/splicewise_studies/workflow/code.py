@@ -13,6 +13,7 @@ PACKAGES = ("splicewise", "splicewise_studies")
 # These carry data or messages and cannot change a result: downloads are pinned by digest.
 PLUMBING = (
     "splicewise.errors",
+    "splicewise.assets.cache",
     "splicewise.assets.download",
     "splicewise.assets.sources",
     "splicewise_studies.workflow",
@@ -21,13 +22,14 @@ DATA_SUFFIXES = (".tsv", ".yaml", ".json", ".html", ".css", ".txt")
 LAZY_IMPORT = re.compile(r"([\w.]+):\w+")  # "module:name", as in the registry of site models
 
 
+@cache
 def code_digest(script: Path, source: Path = SOURCE) -> str:
-    """Changes with any module that `script` imports, directly or not, or a text file they name.
+    """Changes with `script`, the modules that it imports, directly or not, and their data files.
 
     Comments, docstrings and layout do not count.
     """
     digests = {}
-    waiting = list(_read(script, source)[1])
+    waiting = [script]
     while waiting:
         module = waiting.pop()
         if module not in digests:

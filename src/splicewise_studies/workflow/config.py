@@ -3,25 +3,47 @@
 import difflib
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from copy import deepcopy
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
 import yaml
 from jsonschema import Draft202012Validator, ValidationError, validators
 from jsonschema.exceptions import best_match
+from referencing import Registry
+from referencing.jsonschema import DRAFT202012
+from snakemake.utils import update_config
 
 from splicewise.errors import UsageError
+from splicewise_studies.workflow.settings import (
+    STUDIES,
+    Settings,
+    Sweep,
+    differences,
+    flatten,
+    show_setting,
+)
 
-Settings = dict[str, Any]
-STUDIES = ("donors", "boundaries", "factors", "genome", "variants")
+NULLS = ("null", "none", "~", "")
 WORDS = {"true": True, "yes": True, "false": False, "no": False}
 
-# JSON Schema counts 10.0 as an integer, but `range` and NumPy do not.
-Validator = validators.extend(
+# JSON Schema counts 10.0 as an integer and NaN as a number, but `range` and NumPy do not.
+_TYPES = Draft202012Validator.TYPE_CHECKER.redefine_many(
+    {
+        "integer": lambda _, value: type(value) is int,
+        "number": lambda _, value: type(value) in (int, float) and math.isfinite(value),
+    }
+)
+_Validator = validators.extend(Draft202012Validator, type_checker=_TYPES)
+# This one also objects to the word "null" as a file's name, so that it is read as null.
+_TextValidator = validators.extend(
     Draft202012Validator,
-    type_checker=Draft202012Validator.TYPE_CHECKER.redefine(
-        "integer", lambda _, value: type(value) is int
-    ).redefine("number", lambda _, value: type(value) in (int, float) and math.isfinite(value)),
+    type_checker=_TYPES.redefine(
+        "string", lambda _, value: isinstance(value, str) and value.lower() not in NULLS
+    ),
 )
 
 
@@ -52,108 +74,133 @@ def read_yaml(path: str | Path) -> Settings:
     return settings
 
 
+def default_config(folder: Path, data: str) -> Settings:
+    """The settings as they were released, whatever has been edited in config.yaml."""
+    config = read_yaml(folder / "schema/defaults.yaml")
+    if data == "bundled":
+        update_config(config, read_yaml(folder / "bundled.yaml"))
+    return config
+
+
 def load_config(folder: Path, overrides: Mapping[str, Any]) -> Settings:
-    """The papers' settings, then the demo's if `data` is `bundled`, then the user's, checked."""
-    config = read_yaml(folder / "config.yaml")
-    if overrides.get("data", config.get("data")) == "bundled":
-        config = merge(config, read_yaml(folder / "bundled.yaml"))
-    schema = load_schema(folder)
-    config = coerce(merge(config, overrides), schema)
-    if problems := sorted(set(find_problems(config, schema))):
+    """The checked settings of a run. Those of a sweep are its first value's."""
+    return load_run(folder, overrides)[0]
+
+
+def load_run(folder: Path, overrides: Mapping[str, Any]) -> tuple[Settings, Sweep | None]:
+    """config.yaml, then the demo's settings if `data` is `bundled`, then `overrides`, checked."""
+    defaults = default_config(folder, "downloaded")
+    config = deepcopy(defaults)  # for the keys that an older config.yaml lacks
+    update_config(config, read_yaml(folder / "config.yaml"))
+    if overrides.get("data", config["data"]) == "bundled":
+        update_config(config, read_yaml(folder / "bundled.yaml"))
+    update_config(config, deepcopy(dict(overrides)))
+
+    swept = _swept(config, defaults)
+    if len(swept) > 1:
+        raise UsageError(f"{' and '.join(swept)} each have a list; sweep one setting at a time")
+    if not swept:
+        return _checked(config, folder), None
+    ((key, values),) = swept.items()
+    points = [_checked(_with_value(config, key, value), folder) for value in values]
+    sweep = Sweep(key, points)
+    if not sweep.studies:
+        raise UsageError(f"{key} has a list of values, but its study is not in `studies`")
+    if len(set(sweep.labels)) < len(points):
+        raise UsageError(f"{key} has the same value twice")
+    return points[0], sweep
+
+
+def overridden_edits(folder: Path) -> list[str]:
+    """The edits to config.yaml that the demo replaces with its own values."""
+    demo = flatten(read_yaml(folder / "bundled.yaml"))
+    edited = read_yaml(folder / "config.yaml")
+    return [
+        f"{key} ({show_setting(demo[key])} in place of {show_setting(edit)})"
+        for key, (_, edit) in differences(default_config(folder, "downloaded"), edited).items()
+        if demo.get(key, edit) != edit
+    ]
+
+
+def schema_registry(folder: Path) -> Registry:
+    """The files in schema/, by name. config.yaml refers to the others."""
+    files = (file for file in folder.glob("schema/*.yaml") if file.stem != "defaults")
+    return Registry().with_resources(
+        (file.name, DRAFT202012.create_resource(read_yaml(file))) for file in files
+    )
+
+
+def _swept(config: Settings, defaults: Settings) -> dict[str, list[Any]]:
+    """The settings that have a list of numbers, or of windows, where one belongs."""
+    single = flatten(defaults)
+    return {
+        key: value
+        for key, value in flatten(config).items()
+        if key in single
+        and key.partition(".")[0] in ("seed", *STUDIES)
+        and value
+        and _depth(value) == _depth(single[key]) + 1
+        and _is_numeric(value)
+    }
+
+
+def _depth(value: Any) -> int:
+    return 1 + max(map(_depth, value), default=0) if isinstance(value, list) else 0
+
+
+def _is_numeric(value: Any) -> bool:
+    if isinstance(value, list):
+        return all(map(_is_numeric, value))
+    return type(_retyped(value, ["number"])) in (int, float)
+
+
+def _with_value(config: Settings, key: str, value: Any) -> Settings:
+    changed, (*sections, last) = deepcopy(config), key.split(".")
+    reduce(getitem, sections, changed)[last] = value
+    return changed
+
+
+def _checked(config: Settings, folder: Path) -> Settings:
+    registry = schema_registry(folder)
+    schema = registry.contents("config.yaml")
+    # YAML takes `1e-3` for text, and Snakemake passes every nested `--config` value as text.
+    for _ in ("lists", "their items"):
+        for error in list(_TextValidator(schema, registry=registry).iter_errors(config)):
+            *sections, last = error.absolute_path or [None]
+            if error.validator in ("type", "enum") and last is not None:
+                wanted = error.validator_value if error.validator == "type" else ["integer"]
+                reduce(getitem, sections, config)[last] = _retyped(error.instance, wanted)
+    errors = _Validator(schema, registry=registry).iter_errors(config)
+    if problems := sorted({line for error in errors for line in _describe(best_match([error]))}):
         raise UsageError("the configuration has errors:\n  " + "\n  ".join(problems))
     return config
 
 
-def load_schema(folder: Path) -> Settings:
-    """The general schema with each study's as one of its sections."""
-    schema = read_yaml(folder / "schema/config.yaml")
-    for study in STUDIES:
-        schema["properties"][study] = _inline(read_yaml(folder / f"schema/{study}.yaml"))
-    return schema
+def _retyped(value: Any, wanted: Any) -> Any:
+    """`value` as one of the JSON types `wanted`, or unchanged if it cannot be read as one.
 
-
-def _inline(node: Any, root: Settings | None = None) -> Any:
-    """Replace each `$ref` to a place in the same file by what it points to."""
-    root = node if root is None else root
-    if isinstance(node, list):
-        return [_inline(item, root) for item in node]
-    if not isinstance(node, dict):
-        return node
-    if "$ref" in node:
-        target = root
-        for step in node["$ref"].split("/")[1:]:
-            target = target[step]
-        return _inline(target | {k: v for k, v in node.items() if k != "$ref"}, root)
-    return {key: _inline(value, root) for key, value in node.items() if key != "$schema"}
-
-
-def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
-    """`base` with `changes`: sections merge key by key, while lists are replaced whole.
-
-    >>> merge({"a": {"b": 1, "c": [2]}}, {"a": {"c": [3]}})
-    {'a': {'b': 1, 'c': [3]}}
+    >>> _retyped("1e-3", "number"), _retyped("a, b", "array"), _retyped("0,6", "number")
+    (0.001, ['a', 'b'], '0,6')
     """
-    merged = dict(base)
-    for key, value in changes.items():
-        if isinstance(value, Mapping):
-            old = merged.get(key)
-            value = merge(old if isinstance(old, Mapping) else {}, value)
-        merged[key] = value
-    return merged
-
-
-def coerce(value: Any, schema: Any) -> Any:
-    """Read text as the type that the schema asks for.
-
-    YAML takes `1e-3` for text, and Snakemake passes every nested `--config` value as text.
-
-    >>> coerce(["1e-3", "2"], {"items": {"type": "number"}})
-    [0.001, 2]
-    """
-    if not isinstance(schema, dict):
-        return value
-    for option in [*schema.get("anyOf", []), *schema.get("oneOf", [])]:
-        if Validator(option).is_valid(converted := coerce(value, option)):
-            return converted
-    if isinstance(value, Mapping):
-        known, other = schema.get("properties", {}), schema.get("additionalProperties")
-        return {key: coerce(item, known.get(key, other)) for key, item in value.items()}
-    if isinstance(value, list):
-        first, other = dict(enumerate(schema.get("prefixItems", []))), schema.get("items")
-        return [coerce(item, first.get(i, other)) for i, item in enumerate(value)]
-    types = schema.get("type", [])
-    if isinstance(value, str):
-        if value in (choices := {str(choice): choice for choice in schema.get("enum", [])}):
-            return choices[value]
-        if "null" in types and value.lower() in ("null", "none", "~", ""):
-            return None
-        if "boolean" in types and value.lower() in WORDS:
-            return WORDS[value.lower()]
-        if "array" in types and "string" not in types:
-            return coerce([item.strip() for item in value.split(",")], schema)
-        if "integer" in types or "number" in types:
-            try:
-                value = int(value) if value.lstrip("+-").isdecimal() else float(value)
-            except ValueError:
-                return value
-    if "integer" in types and isinstance(value, float) and value.is_integer():
-        return int(value)
+    word = str(value).lower()
+    if "null" in wanted and word in NULLS:
+        return None
+    if "boolean" in wanted:
+        return WORDS.get(word, value)
+    if "array" in wanted and isinstance(value, str):
+        return [item.strip() for item in value.split(",")]
+    if "string" in wanted and type(value) is int:
+        return word
+    if "integer" in wanted or "number" in wanted:
+        with suppress(ValueError):
+            number = float(word)
+            is_whole = "integer" in wanted or word.lstrip("+-").isdecimal()
+            return int(number) if is_whole and number.is_integer() else number
     return value
 
 
-def find_problems(config: Settings, schema: Settings) -> Iterator[str]:
-    """A line for each fault, naming its key.
-
-    >>> schema = {"properties": {"identity": {"maximum": 1}}, "additionalProperties": False}
-    >>> print(*sorted(find_problems({"identity": 30, "identiy": 0.3}, schema)), sep="\\n")
-    identity: 30 is greater than the maximum of 1
-    identiy: unknown key; did you mean identity?
-    """
-    for error in Validator(schema).iter_errors(config):
-        yield from _describe(best_match([error]))
-
-
 def _describe(error: ValidationError) -> Iterator[str]:
+    """A line for each fault, naming its key."""
     path = [str(step) for step in error.absolute_path]
     schema = error.schema if isinstance(error.schema, dict) else {}
     if error.validator == "additionalProperties" and isinstance(error.instance, dict):

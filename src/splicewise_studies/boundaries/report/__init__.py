@@ -1,14 +1,17 @@
 """The report's section on exon boundaries (Thanaraj and Robinson 2000)."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+from splicewise_studies.boundaries.report.claims import add_claims
 from splicewise_studies.boundaries.report.exons import add_exons
 from splicewise_studies.boundaries.report.held_out import add_held_out, add_shipped
 from splicewise_studies.boundaries.report.numbers import reproduced_numbers
 from splicewise_studies.boundaries.report.profiles import add_profiles
 from splicewise_studies.boundaries.report.rules import add_rules
 from splicewise_studies.boundaries.report.trees import add_trees
+from splicewise_studies.common.claims import listed
 from splicewise_studies.common.comparison import compare, read_comparison
 from splicewise_studies.common.results import Tables
 from splicewise_studies.report.section import Section
@@ -21,13 +24,17 @@ ABOUT = (
 )
 
 
+def _name(setting: str) -> str:
+    if setting.startswith("hs3d_"):
+        return "HS3D"
+    return "GENIE" if setting == "genie" else f"`{Path(setting).name}`"
+
+
 def _data(settings: Mapping[str, Any]) -> str:
-    genie = not settings["annotation"]
-    genes = "GENIE's human genes" if genie else f"the genes of `{settings['genes']}`"
+    genes = f"the genes of {_name(settings['genes'])}"
     origins = {
-        site: "HS3D" if str(name).startswith("hs3d_") else f"`{name}`" if name else "those genes"
+        site: _name(settings[site]) if settings[site] else "those genes"
         for site in ("donors", "acceptors")
-        for name in [settings[site]]
     }
     return (
         "The paper's EST-confirmed sites and MZEF's source are not to be had. Here the exon finder "
@@ -39,11 +46,17 @@ def _data(settings: Mapping[str, Any]) -> str:
 
 
 def write_section(
-    path: str, tables: Tables, settings: Mapping[str, Any], published: str | None
+    path: str, tables: Tables, settings: Mapping[str, Any], published: str, demo: bool
 ) -> None:
-    """`published` is the file of the paper's numbers, if this run is to be set beside them."""
+    """`published` is the file of the paper's numbers. The demo's are not set beside them."""
     section = Section(path, "Exon boundaries (Thanaraj and Robinson 2000)", ABOUT, _data(settings))
-    paper = read_comparison(published) if published else None
+    add_claims(section, tables, read_comparison(published), demo)
+    sets = {_name(settings[key]) for key in ("genes", "donors", "acceptors") if settings[key]}
+    section.stand_in(
+        f"The sites of {listed(sorted(sets))} stand in for the lost EST-confirmed ones, and our "
+        "own exon finder for MZEF."
+    )
+    paper = None if demo else read_comparison(published)
     add_profiles(section, tables)
     add_trees(section, tables)
     add_rules(section, tables, settings["tree"]["smallest_node"])
@@ -52,5 +65,6 @@ def write_section(
     if "shipped_sites" in tables:
         add_shipped(section, tables)
     if paper is not None:
+        section.heading("Every published number")
         section.comparison(compare(paper, reproduced_numbers(tables)))
     section.save()

@@ -38,8 +38,9 @@ def _add_table_4(section: Section, tables: Tables, paper: pd.DataFrame) -> None:
         table,
         "MZEF's 14 exons for HSERPG (erythropoietin), judged by the published rules. Our P comes "
         "from a finder that never saw the gene, and is 0 where a site is too weak for it to weigh "
-        f"the exon. The rules as printed differ from the paper's verdict on {len(differing)} exons "
-        f"({', '.join(differing)}). The table's other gene, HSU52852, is not available.",
+        f"the exon. The rules as printed differ from the paper's verdict on {len(differing)} exons"
+        f"{': ' * bool(len(differing))}{', '.join(differing)}. "
+        "The table's other gene, HSU52852, is not available.",
         "Table 4",
         decimals=2,
     )

@@ -4,6 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from splicewise.genome.motifs import SITES
+from splicewise_studies.common.claims import LEVEL, fisher_p, show_p
 from splicewise_studies.common.results import Tables
 from splicewise_studies.report.section import Section
 from splicewise_studies.report.style import BLUE, GREEN, ORANGE, PURPLE, new_figure
@@ -26,10 +27,23 @@ def _trade_off_figure(curves: pd.DataFrame, points: pd.DataFrame) -> Figure:
     return figure
 
 
+def _p_values(matched: pd.DataFrame, model: str) -> dict[str, float]:
+    """Fisher's test of the false sites left. It ignores their pairing, so it is cautious."""
+    rows = matched.set_index(["site", "model"]).to_dict("index")
+    return {
+        site: fisher_p(
+            [rows[site, name]["false_left"] for name in (model, "published")],
+            [rows[site, name]["false"] for name in (model, "published")],
+        )
+        for site in SITES
+    }
+
+
 def _against_published(matched: pd.DataFrame, model: str) -> str:
     left = matched.set_index(["site", "model"])["false_left"]
     return " and ".join(
-        f"{left[site, model]:,} false {site}s against {left[site, 'published']:,}" for site in SITES
+        f"{left[site, model]:,} false {site}s against {left[site, 'published']:,} ({show_p(p)})"
+        for site, p in _p_values(matched, model).items()
     )
 
 
@@ -37,11 +51,13 @@ def add_held_out(section: Section, tables: Tables) -> None:
     section.heading("Learned trees against the published rules")
     matched = tables["held_out"]
     left = matched.pivot_table("false_left", "site", "model")
-    better = (left["learned"] < left["published"]).all()
+    certain = pd.Series(_p_values(matched, "learned")) < LEVEL
+    sides = set((left["published"] - left["learned"]).clip(-1, 1) * certain)
+    verbs = {1: "beat", 0: "cannot be told from", -1: "trail"}
+    verb = verbs[sides.pop()] if len(sides) == 1 else "do not always beat"
     section.finding(
-        f"**Trees learned here {'beat' if better else 'do not always beat'} the published rules.** "
-        f"Keeping as many real sites of the test genes, they leave "
-        f"{_against_published(matched, 'learned')}."
+        f"**Trees learned here {verb} the published rules.** Keeping as many real sites of the "
+        f"test genes, they leave {_against_published(matched, 'learned')}."
     )
     section.figure(
         "held_out",
@@ -62,8 +78,9 @@ def add_shipped(section: Section, tables: Tables) -> None:
     own = sites[sites["cut_off"] == "own"]
     kept = own.groupby("model")["real_kept"].agg(lambda s: " and ".join(f"{v:.0f}%" for v in s))
     section.finding(
-        f"**On chr20, `splicewise check` leaves {_against_published(own, 'context')}** for the "
-        f"published rules, and keeps {kept['context']} of real ones against {kept['published']}."
+        "**On chr20, `splicewise check --model context` leaves "
+        f"{_against_published(own, 'context')}** for the published rules, and keeps "
+        f"{kept['context']} of real ones against {kept['published']}."
     )
     section.figure(
         "chr20",

@@ -95,8 +95,7 @@ def add_profiles(section: Section, tables: Tables) -> None:
     section.figure(
         "frequencies",
         _frequency_figure(frequencies),
-        "The share of each base, and the information beyond that of the bases 20 to 50 nt away. "
-        "False sites have the GT or AG and little else.",
+        "The share of each base, and the information beyond that of the bases 20 to 50 nt away.",
     )
     section.table("frequencies", frequencies, "The numbers behind the figure.", rows_shown=4)
     contrasts = tables["contrasts"].pivot_table(

@@ -67,8 +67,8 @@ def add_rules(section: Section, tables: Tables, smallest_node: int) -> None:
     section.text(
         f"The trees are extended until no split is worth making or would leave under "
         f"{smallest_node} sites on a side. A rule is positive if real sites are more common in its "
-        "leaf than in the whole learning set. With more sites than the paper had, the same limit "
-        "gives many more rules. The published rules were fitted to the paper's own learning set, "
+        "leaf than in the whole learning set. The more sites there are, the more rules "
+        "this limit allows. The published rules were fitted to the paper's own learning set, "
         "so both sets here are tests for them, to be compared with the paper's test figures. "
         "Precision also depends on the share of real sites, which was 21 to 25% there."
     )
@@ -96,7 +96,7 @@ def add_rules(section: Section, tables: Tables, smallest_node: int) -> None:
                 f"table{number}_{model}",
                 _rule_table(shown),
                 f"{caption}: the four-layer tree, then its extension. Counts are real / all sites.",
-                f"Table {number}",
+                f"Table {number}" if model == "published" else "",
                 rows_shown=len(shown) if model == "published" else _SHOWN,
             )
 

@@ -101,6 +101,6 @@ def add_trees(section: Section, tables: Tables) -> None:
         "shuffled_labels",
         shuffles.drop(columns="third").astype({"sites": int}).reset_index(),
         "Mean Gini (%) when sites of one kind get random labels, and a tree is grown on a third "
-        "of them. A tree fits noise in its own third, and finds nothing in the others.",
+        "of them. What it reaches in its own third is fitted noise; in the others, expect 0.",
         decimals=1,
     )

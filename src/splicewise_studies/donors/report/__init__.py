@@ -8,6 +8,7 @@ from splicewise_studies.common.comparison import read_comparison
 from splicewise_studies.common.results import Tables
 from splicewise_studies.donors.comparison import compare_with_paper
 from splicewise_studies.donors.report import baselines, beyond, sae, sequences
+from splicewise_studies.donors.report.claims import add_claims
 from splicewise_studies.donors.report.findings import findings
 from splicewise_studies.donors.report.run import Run
 from splicewise_studies.report.section import Section
@@ -20,14 +21,17 @@ ABOUT = (
 
 
 def write_section(
-    path: str | Path, tables: Tables, settings: Mapping[str, Any], published: str | None = None
+    path: str | Path, tables: Tables, settings: Mapping[str, Any], published: str, demo: bool
 ) -> None:
-    """`published` is the file of the paper's numbers, for a run on the paper's data."""
-    paper = read_comparison(published) if published else None
-    if paper is not None and settings["test"]["source"] != "genie":
+    """`published` is the file of the paper's numbers. Only HS3D's results are set beside them."""
+    paper = read_comparison(published)
+    if settings["test"]["source"] != "genie":
         paper = paper[~paper["item"].str.startswith("Table 4")]
-    run = Run(tables, settings, paper)
+    papers_sites = settings["sites"]["source"] == "hs3d" and not demo
+    run = Run(tables, settings, paper if papers_sites else None, demo)
     section = Section(path, "Donor sites (Meher et al. 2014)", ABOUT, _describe_data(settings))
+    add_claims(section, run, paper)
+    _add_stand_ins(section, settings)
     for finding in findings(run):
         section.finding(finding)
     sequences.add_sites(section, run)
@@ -50,6 +54,15 @@ def write_section(
         )
         section.comparison(compare_with_paper(run.published, tables, run.window))
     section.save()
+
+
+def _add_stand_ins(section: Section, settings: Mapping[str, Any]) -> None:
+    sites = settings["sites"]
+    if file := sites["genome"] or sites["true_donors"]:
+        section.stand_in(f"The sites of `{Path(file).name}` stand in for HS3D.")
+    tests = {"genie": "GENIE's genes", "held_out": "Held-out genes"}
+    if test := tests.get(settings["test"]["source"]):
+        section.stand_in(f"{test} stand in for the lost DGSplicer test set.")
 
 
 def _describe_data(settings: Mapping[str, Any]) -> str:

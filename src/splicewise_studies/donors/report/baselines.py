@@ -58,13 +58,6 @@ def add_unique(section: Section, run: Run) -> None:
         "These four read MaxEntScan's nine bases: three of the exon, the GT and four more."
     )
     _add_ratio_table(section, run, 3, "unique")
-    if run.as_published:
-        section.text(
-            "**Why the paper's areas differ.** They are lower for every method, including "
-            "MaxEntScan's pretrained ones, whose scores are fixed. So the difference probably "
-            "lies in how the areas were computed. The published AUC-ROC is close to 2 x AUC - 1 "
-            "(the Gini coefficient), shown beside it, but the cause is unknown."
-        )
     curves = run.contenders(run.tables["unique_curves"]).groupby("ratio", sort=False)
     figure, axes = new_figure(2, len(curves), height=4.9, squeeze=False, sharey="row")
     for column, (ratio, part) in zip(axes.T, curves, strict=True):
@@ -127,7 +120,7 @@ def add_redundant(section: Section, run: Run) -> None:
         "Removing duplicates takes out the commonest true windows, which are the easiest, but also "
         "the false windows identical to a true one, which are the hardest. With both left in, as "
         f"they are in a genome, SAE's mean AUC-ROC is {after:.3f}, against {before:.3f} without. "
-        "As in the paper, the imbalanced sets keep Table 2's numbers of false sites, so their "
+        "As in the paper, the imbalanced sets keep the numbers of false sites above, so their "
         "ratios are nominal."
     )
     section.table(

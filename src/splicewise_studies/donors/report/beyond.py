@@ -2,17 +2,16 @@
 
 import pandas as pd
 
+from splicewise_studies.common.claims import LEVEL
 from splicewise_studies.common.results import means
 from splicewise_studies.donors.comparison import ratio_name
 from splicewise_studies.donors.report.run import RATIO, Run, model_name
 from splicewise_studies.report.section import Section
 from splicewise_studies.report.style import BLUE, GREY, new_figure
 
-LEVEL = 0.05
-
 
 def paired_tests(run: Run) -> pd.DataFrame:
-    """SAE's lead over each rival on unique sites, summed up over the draws."""
+    """SAE's lead over each baseline on unique sites, summed up over the draws."""
     draws = run.tables["unique_areas"].query("method != 'sae'")
     tests = draws.groupby(["ratio", "method", "model"], sort=False).agg(
         lead=("sae_lead", "mean"),
@@ -43,16 +42,16 @@ def add_paired_tests(section: Section, run: Run) -> None:
         panel.set_title(ratio_name(float(str(ratio))))
     axes[0, 0].invert_yaxis()
     figure.supxlabel(
-        "AUC-ROC of SAE minus that of the rival (right of 0: SAE is better)", fontsize=9
+        "AUC-ROC of SAE minus that of the baseline (right of 0: SAE is better)", fontsize=9
     )
     section.figure(
         "paired_differences",
         figure,
-        f"SAE against each rival on unique sites. A dot is a draw, filled where P < {LEVEL}.",
+        f"SAE against each baseline on unique sites. A dot is a draw, filled where P < {LEVEL}.",
     )
     table = {
         RATIO: tests["ratio"],
-        "Rival": list(map(model_name, tests["method"], tests["model"])),
+        "Baseline": list(map(model_name, tests["method"], tests["model"])),
         "SAE's lead": tests["lead"],
         "Paired SE": tests["se"],
         "SD of draws": tests["sd"],

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from splicewise_studies.common.claims import LEVEL, listed, show_p
 from splicewise_studies.common.results import means
+from splicewise_studies.common.uncertainty import Z_95
 from splicewise_studies.donors.comparison import METHOD_NAMES, ratio_name
-from splicewise_studies.donors.report.beyond import LEVEL, gene_folds, paired_tests
-from splicewise_studies.donors.report.run import Run, listed
+from splicewise_studies.donors.report.beyond import gene_folds, paired_tests
+from splicewise_studies.donors.report.run import Run
 
 
 def findings(run: Run) -> Iterator[str]:
@@ -48,14 +50,25 @@ def _table_1(run: Run) -> str:
 
 def _areas(run: Run) -> str:
     areas = means(run.contenders(run.tables["unique_areas"]).query("ratio == 1"), "method")
-    items = (f"Table 3: AUC-ROC of {METHOD_NAMES[method]}, 1:1" for method in areas.index)
-    gaps = areas["auc_roc"] - run.printed(items)
-    rest = (gaps - (1 - areas["auc_roc"])).abs().max()
-    return (
-        f"**The paper's areas are not reproduced.** For the five methods, AUC-ROC here differs "
-        f"from the published value by {gaps.min():+.3f} to {gaps.max():+.3f}. The published values "
-        f"lie within {rest:.3f} of 2 x AUC - 1."
+    published, errors = (
+        np.array(run.printed(f"Table 3: {what} of {METHOD_NAMES[m]}, 1:1" for m in areas.index))
+        for what in ("AUC-ROC", "SE of AUC-ROC")
     )
+    gaps = areas["auc_roc"] - published
+    close = gaps.abs() <= Z_95 * errors
+    verdict = "are" if close.all() else "are partly" if close.any() else "are not"
+    text = (
+        f"**The paper's areas {verdict} reproduced.** AUC-ROC here lies within the paper's 95% "
+        f"interval for {close.sum()} of the {len(close)} methods, and differs from the published "
+        f"value by {gaps.min():+.3f} to {gaps.max():+.3f}."
+    )
+    from_gini = (2 * areas["auc_roc"] - 1 - published).abs().max()
+    if not close.all() and from_gini < gaps.abs().min():
+        text += (
+            f" The published values are closer to 2 x AUC - 1, within {from_gini:.3f}, so the "
+            "paper may have computed its areas in another way."
+        )
+    return text
 
 
 def _against_baselines(run: Run) -> str:
@@ -63,14 +76,15 @@ def _against_baselines(run: Run) -> str:
     ratio = tests["ratio"].max()
     tests = tests[tests["ratio"] == ratio]
     sides = np.sign(tests["lead"]) * (tests["p"] < LEVEL)
+    names = tests["method"].map(METHOD_NAMES) + " (" + tests["p"].map(show_p) + ")"
     verdicts = [
-        f"{verb} {listed(tests['method'][sides == side].map(METHOD_NAMES))}"
+        f"{verb} {listed(names[sides == side])}"
         for side, verb in ((-1, "trails"), (0, "cannot be told from"), (1, "beats"))
         if (sides == side).any()
     ]
     return (
         f"**SAE {'; it '.join(verdicts)}** in a paired test on unique sites at "
-        f"{ratio_name(ratio)}. "
+        f"{ratio_name(ratio)}; P is the median over the draws. "
         f"Its lead in AUC-ROC ranges from {tests['lead'].min():+.4f} to {tests['lead'].max():+.4f}."
         + run.as_published * " The paper has it level with MEM and MDD, and ahead of MM1 and WMM."
         + f" {run.baselines}"

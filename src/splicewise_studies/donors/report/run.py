@@ -19,6 +19,7 @@ class Run:
     tables: Tables
     settings: Mapping[str, Any]
     published: pd.DataFrame | None
+    demo: bool = False
 
     @property
     def window(self) -> str:
@@ -38,7 +39,7 @@ class Run:
     def baselines(self) -> str:
         """Which models stand for SAE's baselines in the paper's tables and figures."""
         if self.settings["pretrained"]:
-            return "SAE's rivals are MaxEntScan's models, pretrained on human genes."
+            return "SAE's baselines are MaxEntScan's models, pretrained on human genes."
         return "All five models are trained on the same sites."
 
     def contenders(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -63,12 +64,3 @@ class Run:
 
 def model_name(method: str, model: str) -> str:
     return METHOD_NAMES[method] + (", pretrained" if model == "pretrained" else "")
-
-
-def listed(names: Iterable[str]) -> str:
-    """
-    >>> listed(["MEM"]), listed(["MEM", "MDD", "MM1"])
-    ('MEM', 'MEM, MDD and MM1')
-    """
-    *most, last = names
-    return f"{', '.join(most)} and {last}" if most else last

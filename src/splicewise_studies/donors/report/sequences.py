@@ -87,7 +87,7 @@ def add_associations(section: Section, run: Run) -> None:
     )
     section.text(
         "This measure is high for any two conserved bases, even if they vary independently, so "
-        "Figure 1 mostly shows conservation. Correlation takes that out and leaves the dependence "
+        "the figure also shows conservation. Correlation takes that out and leaves the dependence "
         "that models of pairs can use. Between neighbours, much of it is not about splicing, such "
         "as the rarity of CG in vertebrates. Between the exon and the intron of true donors it is "
         f"strongest for {pairs}. A negative value for two consensus bases means that a good match "
@@ -96,7 +96,7 @@ def add_associations(section: Section, run: Run) -> None:
     section.figure(
         "correlation",
         _heat_maps(table, "correlation", Normalize(-0.3, 0.3), "RdBu_r", run.settings["window"]),
-        "Figure 1 as correlations. Red pairs of bases occur together more often than their "
+        "The same pairs as correlations. Red pairs of bases occur together more often than their "
         "frequencies predict, and blue pairs less often.",
     )
 
@@ -143,7 +143,7 @@ def add_similarity(section: Section, run: Run) -> None:
     section.heading("Duplicates and similarity")
     section.text(
         "Many sites share a window. As in the paper, each window is kept once, and a window that "
-        "is true anywhere is removed from the false ones. The two classes still come close: a "
+        "is true anywhere is removed from the false ones. After that, a "
         f"true window has on average {partners['true', 'false', length - 1]:.2g} false ones that "
         "differ from it in a single base."
         + run.as_published

@@ -1,9 +1,12 @@
 """The report on the models that go beyond the paper."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from splicewise.factors.classifier import NAMES, probabilities
+from splicewise_studies.common.claims import LEVEL, show_p
 from splicewise_studies.common.uncertainty import delong_test
 from splicewise_studies.factors.export import calibrate
 from splicewise_studies.factors.paper import PAPERS_BEST
@@ -11,13 +14,13 @@ from splicewise_studies.factors.report import figures
 from splicewise_studies.factors.report.run import Run, show
 from splicewise_studies.factors.report.svms import RANKING_MEASURES
 from splicewise_studies.factors.study import HUMAN
-from splicewise_studies.report.section import Section
+from splicewise_studies.report.section import Measure, Section
 
 CANDIDATES = 200
 
 
 def finalists(run: Run, best: str) -> list[str]:
-    """The only new models that meet the test set: the best, and those of `splicewise factors`."""
+    """The only new models that meet the test set: the best, and the kinds that are shipped."""
     return list(dict.fromkeys([best, *(name for name in NAMES if name in run.models)]))
 
 
@@ -36,7 +39,7 @@ def describe_models(section: Section, run: Run, best: str) -> None:
             else "ESM-2 was not run; `factors.esm.enabled` adds it."
         )
     )
-    table = [
+    table: list[dict[str, Any]] = [
         {"model": name, **run.cells(name, train, "auc_roc", "auc_pr"), "chosen": name == best}
         for name in (PAPERS_BEST, *run.models)
     ]
@@ -59,14 +62,22 @@ def describe_models(section: Section, run: Run, best: str) -> None:
     section.table("best_models", pd.DataFrame(table), caption)
     scored = {name: (labels, run.margins(name)[test]) for name in names}
     section.figure("best_curves", figures.curves(scored), "The independent test, with AUC-ROC.")
+    found, p_value = run.measure(best, test), table[names.index(best)]["P"]
+    section.measure(Measure("AUC-ROC of the model chosen here", found["auc_roc"]))
     section.finding(
         f"**The model that cross-validation chose ({best}) has an independent AUC of "
-        f"{show(run.measure(best, test), 'auc_roc')}**, which is {ratios[best]:.0%} of the error "
-        "of the paper's best. With neither BLAST nor PyTorch, `splicewise factors` reaches "
+        f"{show(found, 'auc_roc')}**, and {describe_gain(ratios[best], p_value)}. This run's own "
+        "`sequence` model, which needs neither BLAST nor PyTorch, reaches "
         f"{run.measure('sequence', test)['auc_roc']:.3f}."
     )
     _describe_calibration(section, run, finalists(run, best))
     _describe_rna_binding(section, run, names, best)
+
+
+def describe_gain(error_ratio: float, p_value: float) -> str:
+    """How a model compares with the paper's best, given the ratio of their errors."""
+    verb = "cannot be told from" if p_value >= LEVEL else "beats" if error_ratio < 1 else "trails"
+    return f"{verb} the paper's best, with {error_ratio:.0%} of its error ({show_p(p_value)})"
 
 
 def _probabilities(run: Run, name: str, prevalence: float) -> np.ndarray:
@@ -125,6 +136,6 @@ def list_candidates(section: Section, run: Run, best: str) -> None:
         unlisted.nlargest(CANDIDATES, "probability"),
         f"The highest scores of {best} among proteins that neither the literature list nor the "
         "annotation calls splicing factors. No protein is scored by a model that trained on it. "
-        "These are predictions, and some are known factors that the labels miss.",
+        "These are predictions, and some may be known factors that the labels miss.",
         rows_shown=25,
     )

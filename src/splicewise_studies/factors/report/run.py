@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from splicewise.assets.sources import Receipt, read_receipt
 from splicewise.factors.rbf import Matrix
 from splicewise_studies.factors.feature_files import load_chunks
 from splicewise_studies.factors.homology import Hits
 from splicewise_studies.factors.metrics import measure
 from splicewise_studies.factors.paper import BASIC, HYBRID
 from splicewise_studies.factors.relatives import find_homologues
+from splicewise_studies.factors.report.origin import describe_origins
 from splicewise_studies.factors.study import Rows, Study, read_table, split_study
 from splicewise_studies.factors.uniprot import read_domain_names
 from splicewise_studies.factors.validation import Validated, load_validated
@@ -36,7 +36,7 @@ class Run:
     models: dict[str, Validated]
     homologues: pd.DataFrame
     domain_names: dict[str, str]
-    receipt: Receipt | None
+    origin: str  # of the protein tables, in words
     _measured: dict = field(default_factory=dict)
 
     def margins(self, name: str) -> np.ndarray:
@@ -87,6 +87,7 @@ def load_run(files: Any, settings: Mapping[str, Any], seed: int) -> Run:
     """Read the inputs of the report's rule."""
     proteins = read_table(files.proteins)
     study = split_study(proteins, settings["folds"], seed)
+    species = [name for name, file in settings["other_species"]["tables"].items() if file]
     identity = settings["redundancy"]["identity"]
     svms = {name: model for path in files.svms for name, model in load_validated(path).items()}
     with np.load(files.pssm[0]) as first:
@@ -103,5 +104,5 @@ def load_run(files: Any, settings: Mapping[str, Any], seed: int) -> Run:
         models=load_validated(files.models),
         homologues=find_homologues(Hits.load(files.hits), study, identity),
         domain_names=read_domain_names(files.domain_names) if files.domain_names else {},
-        receipt=read_receipt(files.human),
+        origin=describe_origins(dict(zip(["human", *species], files.tables, strict=True))),
     )

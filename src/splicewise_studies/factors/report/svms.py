@@ -66,7 +66,7 @@ def audit_homology(section: Section, run: Run, names: list[str]) -> None:
         for sense, text in senses.items()
     ]
     section.heading("Homology between training and test")
-    section.text("Each set is thinned alone, as in the paper, so relatives remain across sets.")
+    section.text("Each set is thinned alone, as in the paper, so relatives may span sets.")
     section.table("audit", pd.DataFrame(audit), "Test proteins that resemble training proteins.")
     views = {"all": test, "without homologues": run.unrelated("test")}
     table = [

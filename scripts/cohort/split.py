@@ -1,0 +1,5 @@
+from splicewise_studies.common.cohort import split_vcf
+from splicewise_studies.workflow.job import job
+
+with job(snakemake, reusable=False):
+    split_vcf(snakemake.input.variants, snakemake.output)

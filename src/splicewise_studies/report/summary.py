@@ -1,0 +1,74 @@
+"""The report's first screen as a figure and a Markdown table, for the manual."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from splicewise.errors import UsageError
+from splicewise.formats.files import open_output
+from splicewise_studies.report.style import BLUE, GREY, ORANGE, new_figure
+from splicewise_studies.workflow.settings import show_setting
+
+Study = dict[str, Any]
+
+
+def write_summary(
+    sections: Sequence[str],
+    figure: str,
+    table: str,
+    changes: Mapping[str, Sequence[Any]],
+    demo: bool,
+) -> None:
+    """`changes` has the default and the value of each setting that differs."""
+    loaded = (json.loads(Path(path).read_bytes()) for path in sections)
+    studies = [study for study in loaded if study["claims"]]
+    if not studies:
+        raise UsageError("none of these studies has a claim to summarise")
+    changed = ", ".join(f"`{key}: {show_setting(value)}`" for key, (_, value) in changes.items())
+    run = f"{'the demo' if demo else 'a full run'} with {changed or 'the default settings'}"
+    lines = [
+        f"# Results\n\n`snakemake summary` wrote this page from {run}.\n",
+        f"![Each published number beside this run's]({Path(figure).name})\n",
+        "| Study | Claim | Measure | Paper | This run | Verdict |\n|---|---|---|---|---|---|",
+        *(_row(study["title"], claim) for study in studies for claim in study["claims"]),
+    ]
+    if stand_ins := [f"- {text}" for study in studies for text in study["stand_ins"]]:
+        lines += ["\n## Stand-in data\n", *stand_ins]
+    with open_output(table) as handle:
+        handle.write("\n".join([*lines, ""]).encode())
+    with open_output(figure) as handle:
+        _plot(studies).savefig(handle, format="png", dpi=150)
+
+
+def _row(title: str, claim: dict[str, Any]) -> str:
+    keys = "name", "published_text", "found_text"
+    measures = ("<br>".join(measure[key] for measure in claim["measures"]) for key in keys)
+    verdict = f"**{claim['verdict'].capitalize()}.** {claim['test']}"
+    return f"| {' | '.join([title, claim['text'], *measures, verdict])} |"
+
+
+def _plot(studies: list[Study]) -> Figure:
+    rows = [
+        [(m, c["verdict"]) for c in study["claims"] for m in c["measures"]] for study in studies
+    ]
+    sizes = list(map(len, rows))
+    height = 0.6 + 0.25 * sum(sizes) + 0.55 * len(sizes)
+    figure, axes = new_figure(len(rows), 1, height, squeeze=False, height_ratios=sizes)
+    for panel, study, measures in zip(axes.flat, studies, rows, strict=True):
+        places = range(len(measures))
+        paper, found = ([m[key] for m, _ in measures] for key in ("published", "found"))
+        for place, pair in enumerate(zip(paper, found, strict=True)):
+            panel.plot(pair, [place, place], color=GREY, linewidth=0.8)
+        panel.plot(paper, places, "o", color=ORANGE, markersize=8, label="Paper")
+        panel.plot(found, places, "D", color=BLUE, markersize=5, label="This run")
+        panel.set_yticks(places, [measure["name"] for measure, _ in measures])
+        panel.set_ylim(len(measures) - 0.5, -0.5)
+        panel.set_title(study["title"], loc="left")
+        verdicts = panel.secondary_yaxis("right")
+        verdicts.set_ticks(places, [verdict for _, verdict in measures])
+        verdicts.tick_params(length=0)
+    figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    return figure
