@@ -1,6 +1,9 @@
 import gzip
 
+import pandas as pd
 import pytest
+from Bio.Seq import MutableSeq, Seq
+from Bio.SeqRecord import SeqRecord
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -29,7 +32,7 @@ def records(source, **options):
     st.integers(1, 100),
     st.sampled_from(["\n", "\r\n", "\r", "\n\n", " \n"]),
     st.sampled_from([str.upper, str.lower]),
-    st.sampled_from(["", "*"]),
+    st.sampled_from(["", "*", "."]),
     st.sampled_from(["", "\ufeff"]),
 )
 def test_any_layout_gives_the_same_proteins(tmp_path, sequences, width, end, case, stop, mark):
@@ -55,6 +58,7 @@ def test_unusual_residues_have_the_documented_meaning():
         (">p\nMKL\n>gene\nATGGCGTNACCGTA\n", "line 3: gene looks like DNA"),
         (">r\naugGCGUACCGUA\n", "looks like DNA or RNA"),
         (">p\nMK-L\n", "line 2: found the alignment gap"),
+        (">p\nMK....L\n", "line 2: found the alignment gap"),
         (">p\nMK1\n", "line 2: found '1'"),
         (">p\nMKé\n", "line 2: found 'é'"),
         (">p\nMKL>q\nMKL\n", "middle of the line"),
@@ -69,6 +73,43 @@ def test_unusual_residues_have_the_documented_meaning():
 def test_bad_fasta_names_the_cause(text, message):
     with pytest.raises(DataError, match=message):
         records(text.encode())
+
+
+def test_gffreads_stops_are_stops():
+    assert records(b">p\nMKL.EE\nK.\n>q\nMKL\n.\n") == [("p", "MKLXEEK"), ("q", "MKL")]
+
+
+def test_a_latin_1_description_is_passed_over(tmp_path):
+    content = ">p prot\xe9ine\nMKL\n".encode("latin-1")
+    (tmp_path / "p.fa").write_bytes(content)
+    assert records(tmp_path / "p.fa") == records(content) == [("p", "MKL")]
+
+
+def test_biopython_and_pandas_objects_are_read():
+    record = SeqRecord(Seq("mkl*"), id="p")
+    named = [{"p": record}, {"p": record.seq}, {"p": MutableSeq("MKL")}, pd.Series({"p": "MKL"})]
+    for source in (record, [record], iter([record]), *named):
+        assert records(source) == [("p", "MKL")]
+    assert records(record.seq) == [("sequence", "MKL")]
+    assert records([record.seq, "MEE"]) == [("sequence1", "MKL"), ("sequence2", "MEE")]
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [
+        (float("nan"), "protein 2: a is nan; expected its sequence"),
+        (None, "a is None"),
+        (pd.NA, "a is <NA>"),
+        (True, "a is True"),
+        (SeqRecord(None), "a is None"),
+        (Seq(None, length=5), "a has no sequence"),
+        ("MKL\n>b\nMEE", "in a, a header starts"),
+    ],
+    ids=range(7),
+)
+def test_a_value_that_is_no_sequence_is_refused(value, message):
+    with pytest.raises(DataError, match=message):
+        records({"good": "MKL", "a": value})
 
 
 def test_no_bundled_protein_is_taken_for_dna(bundled):

@@ -1,14 +1,14 @@
 """Protein FASTA, and residues as arrays.
 
-U counts as C and O as K, the residues that they are made from. B, J, Z, X and a `*` inside a
-sequence are unknown residues. A `*` at the end is dropped.
+U counts as C and O as K, the residues that they are made from. B, J, Z and X are unknown
+residues. A stop, written `*` or (by gffread) `.`, is dropped at the end and is unknown elsewhere.
 """
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import StringIO
-from typing import NamedTuple, TextIO
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,16 @@ from numpy.typing import NDArray
 from splicewise.errors import DataError
 from splicewise.formats.files import PathLike, display_name, open_text
 
-# A plain or compressed file (`-` is standard input), sequences by name, or the content of a FASTA
-# file, which needs no header if it is one sequence
-ProteinSource = PathLike | Mapping[str, str] | bytes
+if TYPE_CHECKING:
+    from Bio.Seq import Seq
+    from Bio.SeqRecord import SeqRecord
+
+# A plain or compressed file (`-` is standard input), the content of a FASTA file (which needs no
+# header if it is one sequence), sequences by name, or Biopython's objects
+ProteinSource: TypeAlias = (
+    "PathLike | bytes | Mapping[str, str | Seq | SeqRecord] | Seq | SeqRecord | Iterable[SeqRecord]"
+)
+_Record = tuple[str, str, str]  # where it was found, its name and its sequence
 
 AMINO_ACIDS = "ARNDCQEGHILKMFPSTWYV"  # in the order of PSI-BLAST's columns
 UNKNOWN = len(AMINO_ACIDS)
@@ -27,7 +34,7 @@ LONGEST_PROTEIN = 1_000_000
 
 _CODES = np.full(256, UNKNOWN, np.uint8)
 _CODES[list(f"{AMINO_ACIDS}UO".encode())] = [*range(UNKNOWN), *map(AMINO_ACIDS.index, "CK")]
-_NOT_A_RESIDUE = re.compile(r"[^A-Za-z*\s]")
+_NOT_A_RESIDUE = re.compile(r"[^A-Za-z*.\s]|\.{3}")  # a run of dots is a gap, not stops
 _NUCLEOTIDES = re.compile("[ACGTUNRYKMSWBDHV]+")
 
 
@@ -57,7 +64,7 @@ def pack(sequences: Sequence[str]) -> Packed:
 
 def clean_sequence(text: str) -> str:
     """Upper case, without spaces or a final stop."""
-    return "".join(text.split()).upper().rstrip("*").replace("*", "X")
+    return "".join(text.split()).upper().replace(".", "*").rstrip("*").replace("*", "X")
 
 
 def read_proteins(
@@ -70,54 +77,88 @@ def read_proteins(
     """
     if isinstance(source, str | os.PathLike):
         with open_text(source) as stream:
-            yield from _batches(stream, display_name(source), 1, batch_residues, refuse_dna)
+            shown = display_name(source)
+            yield from _batches(_parse(stream, shown, 1), shown, batch_residues, refuse_dna)
         return
-    if isinstance(source, Mapping):
-        text = "".join(f">{name}\n{sequence}\n" for name, sequence in source.items())
+    if isinstance(source, bytes):
+        text = source.decode("utf-8-sig", errors="backslashreplace")
+        named = text if ">" in text or not text.strip() else f">sequence\n{text}"
+        records = _parse(StringIO(named, newline=None), "the input", int(named is text))
     else:
-        text = source.decode("utf-8-sig", errors="replace")
-    named = text if ">" in text or not text.strip() else f">sequence\n{text}"
-    lines = StringIO(named, newline=None)
-    yield from _batches(lines, "the input", int(named is text), batch_residues, refuse_dna)
+        records = _from_objects(source)
+    yield from _batches(records, "the input", batch_residues, refuse_dna)
 
 
 def _batches(
-    stream: TextIO, shown: str, first_line: int, batch_residues: int, refuse_dna: bool
+    records: Iterable[_Record], shown: str, batch_residues: int, refuse_dna: bool
 ) -> Iterator[Proteins]:
-    batch, size, count = Proteins([], []), 0, 0
-    for count, (line, name, sequence) in enumerate(_records(stream, shown, first_line), 1):  # noqa: B007
+    batch, size, empty = Proteins([], []), 0, True
+    for place, name, sequence in records:
         if not sequence:
-            raise DataError(f"{shown}, line {line}: {name} has no sequence; add it or remove it")
+            raise DataError(f"{place}: {name} has no sequence; add it or remove it")
         if refuse_dna and _is_dna(sequence):
             raise DataError(
-                f"{shown}, line {line}: {name} looks like DNA or RNA; expected protein, so "
-                "translate it first"
+                f"{place}: {name} looks like DNA or RNA; expected protein, so translate it first"
             )
         batch.names.append(name)
         batch.sequences.append(sequence)
         size += len(sequence) + 100  # a short protein has as many features as a long one
+        empty = False
         if size >= batch_residues:
             yield batch
             batch, size = Proteins([], []), 0
-    if not count:
+    if empty:
         raise DataError(f"{shown} holds no sequences; expected FASTA, such as >name then MSYGR...")
     if batch.names:
         yield batch
 
 
-def _records(stream: TextIO, shown: str, first_line: int) -> Iterator[tuple[int, str, str]]:
-    """The line number of each header, with its name and sequence."""
-    start, name, size = 0, "", 0
+def _from_objects(source: ProteinSource) -> Iterator[_Record]:
+    """Only text and Biopython's sequences count, or a missing value would be read as N-A-N."""
+    from Bio.Seq import MutableSeq, Seq
+    from Bio.SeqRecord import SeqRecord
+
+    pairs: Iterable[tuple[object, object]]
+    if hasattr(source, "items"):  # a pandas Series is no Mapping
+        pairs = source.items()
+    elif isinstance(source, Iterable) and not isinstance(source, Seq | MutableSeq | SeqRecord):
+        pairs = (
+            (getattr(item, "id", f"sequence{number}"), item)
+            for number, item in enumerate(source, 1)
+        )
+    else:
+        pairs = [(getattr(source, "id", "sequence"), source)]
+    for number, (key, value) in enumerate(pairs, 1):
+        place, name = f"the input, protein {number}", "".join(str(key).split()[:1])
+        sequence = value.seq if isinstance(value, SeqRecord) else value
+        if not name:
+            raise DataError(f"{place}: the name is empty")
+        if not isinstance(sequence, str | Seq | MutableSeq):
+            raise DataError(
+                f"{place}: {name} is {sequence!r:.30}; expected its sequence, as text or a "
+                "Biopython Seq or SeqRecord"
+            )
+        text = str(sequence) if getattr(sequence, "defined", True) else ""
+        if problem := _problem(text, named=True):
+            raise DataError(f"{place}: in {name}, {problem}")
+        if len(text) > LONGEST_PROTEIN:
+            raise _too_long(place, name)
+        yield place, name, clean_sequence(text)
+
+
+def _parse(stream: Iterable[str], shown: str, first_line: int) -> Iterator[_Record]:
+    place, name, size = "", "", 0
     pieces: list[str] = []
     for number, line in enumerate(map(str.strip, stream), first_line):
         if name and line.isalpha() and line.isascii():
             pass  # nearly every line, so it is spared the tests below
         elif line.startswith(">"):
             if name:
-                yield start, name, clean_sequence("".join(pieces))
+                yield place, name, clean_sequence("".join(pieces))
+            place = f"{shown}, line {number}"
             if line == ">":
-                raise DataError(f"{shown}, line {number}: the header has no name; expected >name")
-            start, name, pieces, size = number, line[1:].split(maxsplit=1)[0], [], 0
+                raise DataError(f"{place}: the header has no name; expected >name")
+            name, pieces, size = line[1:].split(maxsplit=1)[0], [], 0
             continue
         elif not line or line.startswith(";"):
             continue
@@ -126,12 +167,16 @@ def _records(stream: TextIO, shown: str, first_line: int) -> Iterator[tuple[int,
         pieces.append(line)
         size += len(line)
         if size > LONGEST_PROTEIN:
-            raise DataError(
-                f"{shown}, line {start}: {name} is over {LONGEST_PROTEIN:,} letters long, so it "
-                "looks like DNA; expected protein"
-            )
+            raise _too_long(place, name)
     if name:
-        yield start, name, clean_sequence("".join(pieces))
+        yield place, name, clean_sequence("".join(pieces))
+
+
+def _too_long(place: str, name: str) -> DataError:
+    return DataError(
+        f"{place}: {name} is over {LONGEST_PROTEIN:,} letters long, so it looks like DNA; "
+        "expected protein"
+    )
 
 
 def _problem(line: str, named: bool) -> str | None:
@@ -142,7 +187,7 @@ def _problem(line: str, named: bool) -> str | None:
         return None
     if found.group() == ">":
         return "a header starts in the middle of the line; put a line break before the >"
-    if found.group() in "-.":
+    if found.group() in ("-", "..."):
         return f"found the alignment gap {found.group()!r}; expected protein, so remove the gaps"
     return f"found {found.group()!r}; expected one-letter amino-acid codes"
 
