@@ -1,5 +1,6 @@
 """Protein embeddings from ESM-2. This is the only module that needs PyTorch."""
 
+import os
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -9,6 +10,18 @@ from splicewise.errors import SplicewiseError
 
 LONGEST_PIECE = 1022  # ESM-2 was trained on no more
 BATCH_TOKENS = {"cuda": 1 << 16, "cpu": 1 << 11}
+# Fitted models hold only for the weights that they saw, whatever the hub serves later.
+REVISIONS = {"facebook/esm2_t12_35M_UR50D": "6fbf070e65b0b7291e7bbcd451118c216cff79d8"}
+
+
+def locate(name: str) -> tuple[str, str]:
+    """The folder or repository, and the revision, of `NAME` or `NAME@REVISION`.
+
+    >>> locate("facebook/esm2_t6_8M_UR50D@c731040")
+    ('facebook/esm2_t6_8M_UR50D', 'c731040')
+    """
+    repository, _, revision = (name, "", "") if os.path.isdir(name) else name.partition("@")
+    return repository, revision or REVISIONS.get(repository, "main")
 
 
 class Embedder:
@@ -25,9 +38,12 @@ class Embedder:
         torch.set_num_threads(threads)
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
+        source, revision = locate(name)
         try:
-            tokenizer = transformers.EsmTokenizer.from_pretrained(name)
-            model = transformers.EsmModel.from_pretrained(name, add_pooling_layer=False)
+            tokenizer = transformers.EsmTokenizer.from_pretrained(source, revision=revision)
+            model = transformers.EsmModel.from_pretrained(
+                source, revision=revision, add_pooling_layer=False
+            )
         except OSError as error:
             raise SplicewiseError(f"cannot load {name}: {str(error).splitlines()[0]}") from error
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
