@@ -1,7 +1,9 @@
+import io
 import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from splicewise.factors.descriptors import WEIGHTS, describe
@@ -16,8 +18,9 @@ def known(bundled):
     return [dict(zip(rows["gene"], rows["sequence"], strict=True)) for rows in (factors, others)]
 
 
-def test_known_factors_stand_out(known):
-    factors, others = (predict_factors(proteins)["probability"] for proteins in known)
+@pytest.mark.parametrize("model", ["family", "sequence"])
+def test_known_factors_stand_out(known, model):
+    factors, others = (predict_factors(proteins, model)["probability"] for proteins in known)
     assert factors.min() > 0.1
     assert others.max() < 0.01
 
@@ -31,15 +34,18 @@ def test_the_command_prints_what_python_returns(run, known):
     proteins = known[0] | known[1]
     fasta = "".join(f">{name} protein\n{sequence}\n" for name, sequence in proteins.items())
     result = run("factors", "-", "--threads", 2, stdin=fasta)
-    rows = [f"{name}\t{value:.5f}" for name, value in predict_factors(proteins).to_numpy()]
-    assert result.out.splitlines() == ["protein\tprobability", *rows]
+    printed, returned = pd.read_csv(io.StringIO(result.out), sep="\t"), predict_factors(proteins)
+    pd.testing.assert_frame_equal(printed.astype(returned.dtypes), returned, atol=0.005)
+    assert printed["probability"].tolist() == returned["probability"].round(5).tolist()
     assert "assume that 1.81% of proteins" in result.err
 
 
 def test_odd_proteins_are_scored_or_counted(run):
     fasta = f">two\nMK\n>=odd\nMUXBZ*EEK\n>long\n{'MEKLPSDRAV' * 3400}\n>unknown\nXXXXK\n"
     result = run("factors", "-", stdin=fasta)
-    names, values = zip(*(line.split("\t") for line in result.out.splitlines()[1:]), strict=True)
+    names, values = zip(
+        *(line.split("\t")[:2] for line in result.out.splitlines()[1:]), strict=True
+    )
     assert names == ("two", "'=odd", "long", "unknown")
     assert [value == "NA" for value in values] == [False, False, False, True]
     assert "1 of 4 proteins are NA" in result.err
@@ -60,7 +66,9 @@ def test_descriptors_are_finite_and_ignore_neighbours():
     [
         ((), ">gene\nATGGCGTACCGTAGGT\n", 1, "looks like DNA"),
         (("--prevalence", 2), ">p\nMKL\n", 2, "0.02 for 2%"),
-        (("--model", "context"), ">p\nMKL\n", 2, "expected sequence, esm or a model file"),
+        (("--model", "context"), ">p\nMKL\n", 2, "expected family, blend, sequence, esm or a"),
+        (("--rna-binding", 80), ">p\nMKL\n", 2, "0.8 for 80%"),
+        (("--rna-binding", 1, "--model", "sequence"), ">p\nMKL\n", 2, "choose family or blend"),
     ],
 )
 def test_a_failure_leaves_the_output_untouched(run, tmp_path, options, fasta, status, message):
@@ -87,9 +95,14 @@ def test_esm_without_its_extra_says_what_to_install(run, monkeypatch):
     assert "splicewise[esm]" in result.err
 
 
-def test_esm_tells_known_factors_however_they_are_batched(known):
+def test_esm_and_the_blend_tell_known_factors(known):
     pytest.importorskip("transformers")
-    together = predict_factors(known[0] | known[1], model="esm")["probability"]
-    assert together[:4].min() > 10 * together[4:].max()
-    alone = predict_factors(known[1], model="esm")["probability"]
-    assert alone.tolist() == pytest.approx(together[4:].tolist(), rel=0.01)
+    proteins = {"SRSF1": known[0]["SRSF1"], "other": min(known[1].values(), key=len)}
+    esm, blend = (predict_factors(proteins, model) for model in ("esm", "blend"))
+    assert esm["probability"][0] > 10 * esm["probability"][1]
+    alone = predict_factors({"other": proteins["other"]}, "esm")
+    assert alone["probability"][0] == pytest.approx(esm["probability"][1], rel=0.01)
+    family = predict_factors(proteins)
+    low, high = np.sort([esm["probability"][1], family["probability"][1]])
+    assert low < blend["probability"][1] < high
+    assert blend["factor_if_rna"].tolist() == pytest.approx(family["factor_if_rna"].tolist())

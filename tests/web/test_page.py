@@ -105,7 +105,7 @@ def test_splicing_factors(visit, run, command_rows, examples):
     view.example()
     expected = command_rows("factors", examples["proteins"])
     expected.sort(key=lambda row: -float(row["probability"]))
-    assert view.rows() == [list(row.values()) for row in expected]
+    assert [row[:2] for row in view.rows()] == [list(row.values())[:2] for row in expected]
     assert view.download("tsv") == run("factors", examples["proteins"]).out
 
 

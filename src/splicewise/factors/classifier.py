@@ -1,17 +1,15 @@
-"""A fitted splicing-factor model, and its file."""
+"""The support vector machines behind `sequence` and `esm`, and their files."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.assets import SHIPPED
-from splicewise.errors import DataError, UsageError
 from splicewise.factors.rbf import Matrix, rbf_kernel, squared_distances, standardise
 from splicewise.formats.files import PathLike
-from splicewise.formats.model_file import load_arrays, save_arrays
+from splicewise.formats.model_file import save_arrays
 
 KIND = "factors"
 NAMES = ("sequence", "esm")
@@ -40,6 +38,11 @@ class Classifier:
         distances = squared_distances(scaled, self.support)
         return rbf_kernel(distances, self.metadata["gamma"]) @ self.coefficients + self.intercept
 
+    def log_odds(self, features: NDArray) -> NDArray[np.float64]:
+        """Of being a factor, were half of all proteins factors."""
+        scores = self.scores(features).astype(np.float64)
+        return self.metadata["slope"] * scores + self.metadata["offset"]
+
     def save(self, path: PathLike) -> None:
         step = np.maximum(np.abs(self.support).max(axis=0), 1e-12) / _LEVELS
         arrays = {
@@ -52,19 +55,11 @@ class Classifier:
         }
         save_arrays(path, KIND, self.metadata, arrays)
 
-
-def load_classifier(model: PathLike) -> Classifier:
-    """A shipped model by name, or a file that the workflow wrote."""
-    path = SHIPPED / f"{KIND}_{model}.npz" if model in NAMES else Path(model)
-    if model not in NAMES and not path.exists():
-        raise UsageError(f"there is no model {model}; expected {', '.join(NAMES)} or a model file")
-    metadata, arrays = load_arrays(path, KIND)
-    try:
+    @classmethod
+    def from_arrays(cls, metadata: dict[str, Any], arrays: Mapping[str, NDArray]) -> "Classifier":
         support = arrays["support"] * arrays["step"]
         parts = arrays["centre"], arrays["scale"], support, arrays["coefficients"]
-        return Classifier(metadata, *parts, float(arrays["intercept"]))
-    except (KeyError, ValueError) as error:
-        raise DataError(f"the model {path} is damaged ({error})") from error
+        return cls(metadata, *parts, float(arrays["intercept"]))
 
 
 def probabilities(

@@ -1,19 +1,17 @@
 """The probability that a protein is a splicing factor, from its sequence alone."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from splicewise.errors import DataError, UsageError
-from splicewise.factors.classifier import Classifier, load_classifier, probabilities
-from splicewise.factors.descriptors import DESCRIPTORS, describe
-from splicewise.factors.esm import Embedder
+from splicewise.factors.evidence import PROBABILITIES, Columns
+from splicewise.factors.models import Predictor, load_predictor
 from splicewise.formats.files import PathLike
 from splicewise.formats.proteins import UNKNOWN, Proteins, ProteinSource, pack, read_proteins
-from splicewise.formats.rows import Fixed, Labels, format_table
+from splicewise.formats.rows import Fixed, Labels, Part, format_table
 from splicewise.formats.spreadsheets import defuse_formula
 from splicewise.parallel import ordered_map
 
@@ -22,14 +20,8 @@ if TYPE_CHECKING:
 
 # Nearly no training protein is shorter, so shorter ones are scored but counted.
 SHORT = 50
-
-
-class Predictions(NamedTuple):
-    """Part of the input, with NaN for each protein whose residues are mostly unknown."""
-
-    proteins: Proteins
-    probabilities: NDArray[np.float64]
-    prevalence: float
+_BATCH_RESIDUES = 1 << 17
+_DECIMALS = dict.fromkeys(PROBABILITIES, 5) | {"identity": 2, "coverage": 2, "length": 0}
 
 
 class Tally(NamedTuple):
@@ -37,11 +29,17 @@ class Tally(NamedTuple):
     unscored: int
     short: int
     prevalence: float
+    rna_binding: float | None
 
     def notes(self) -> list[str]:
         """What the user should know beside the table."""
-        percent, of_all = f"{100 * self.prevalence:.3g}%", f"of {self.proteins:,} proteins"
-        lines = [f"The probabilities assume that {percent} of proteins are splicing factors."]
+        assumed = f"{100 * self.prevalence:.3g}% of proteins are splicing factors"
+        if self.rna_binding is not None:
+            assumed += f", and that {100 * self.rna_binding:.3g}% of the others bind RNA"
+        lines, of_all = (
+            [f"The probabilities assume that {assumed}."],
+            f"of {self.proteins:,} proteins",
+        )
         if self.unscored:
             lines.append(
                 f"{self.unscored:,} {of_all} are NA, as most of their residues are unknown"
@@ -53,14 +51,16 @@ class Tally(NamedTuple):
 
 def predict_factors(
     proteins: ProteinSource,
-    model: PathLike = "sequence",
+    model: PathLike = "family",
     prevalence: float | None = None,
     threads: int = 1,
+    rna_binding: float | None = None,
 ) -> "pd.DataFrame":
-    """The columns `protein` and `probability`, for a FASTA file, its bytes or a dictionary.
+    """The table of `splicewise factors`, for FASTA, a dictionary or Biopython's records.
 
-    `model` is `sequence`, `esm` or a file. `prevalence` is the share of factors expected among
-    such proteins; by default it is that of the human proteome. `attrs["prevalence"]` holds it.
+    `model` is `family`, `blend`, `sequence`, `esm` or a file. `prevalence` is the share of factors
+    expected among such proteins, and `rna_binding` the share of RNA-binding proteins among the
+    rest. By default they are those of the human proteome. `attrs` holds both.
 
     >>> srsf3 = (
     ...     "MHRDSCPLDCKVYVGNLGNNGNKTELERAFGYYGPLRSVWVARNPPGFAFVEFEDPRDAADAVRELDGRTLCGCRVRVELSN"
@@ -72,65 +72,58 @@ def predict_factors(
     """
     import pandas as pd
 
-    parts = list(predict_batches(proteins, model, prevalence, threads))
+    predictor = load_predictor(model, prevalence, rna_binding)
+    parts = [columns for _, columns in _predict_batches(proteins, predictor, threads)]
     table = pd.DataFrame(
-        {
-            "protein": [name for part in parts for name in part.proteins.names],
-            "probability": np.concatenate([part.probabilities for part in parts]),
-        }
+        {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     )
-    table.attrs["prevalence"] = parts[0].prevalence
+    # Left to pandas, these would be of another type when no protein has a value.
+    table = table.astype(
+        {name: "string" for name in ("nearest_factor", "regions") if name in table}
+    )
+    table.attrs = {"prevalence": predictor.prevalence, "rna_binding": predictor.rna_binding}
     return table
 
 
 def write_predictions(
     proteins: ProteinSource,
     output: BinaryIO,
-    model: PathLike = "sequence",
+    model: PathLike = "family",
     prevalence: float | None = None,
     threads: int = 1,
+    rna_binding: float | None = None,
 ) -> Tally:
     """Write the table of `predict_factors` as it is computed, in bounded memory."""
+    predictor = load_predictor(model, prevalence, rna_binding)
     count = unscored = short = 0
-    for part in predict_batches(proteins, model, prevalence, threads):
-        (names, sequences), values, assumed = part
+    for batch, columns in _predict_batches(proteins, predictor, threads):
         if not count:
-            output.write(b"protein\tprobability\n")
-        shown = Labels(np.arange(len(names)), list(map(defuse_formula, names)))
-        output.write(format_table([shown, Fixed(values, 5)]))
-        count += len(names)
-        unscored += int(np.isnan(values).sum())
-        short += sum(len(sequence) < SHORT for sequence in sequences)
-    return Tally(count, unscored, short, assumed)
+            output.write("\t".join(columns).encode() + b"\n")
+        output.write(format_table([_printed(name, values) for name, values in columns.items()]))
+        count += len(batch.names)
+        unscored += int(np.isnan(columns["probability"]).sum())
+        short += sum(len(sequence) < SHORT for sequence in batch.sequences)
+    return Tally(count, unscored, short, predictor.prevalence, predictor.rna_binding)
 
 
-def predict_batches(
-    proteins: ProteinSource, model: PathLike, prevalence: float | None, threads: int
-) -> Iterator[Predictions]:
-    """Predictions in the order of the input."""
-    if prevalence is not None and not 0 < prevalence < 1:
-        raise UsageError(f"the prevalence is {prevalence}; expected a fraction such as 0.02 for 2%")
-    classifier = load_classifier(model)
-    about = classifier.metadata
-    assumed = prevalence or about["prevalence"]
-    features = _feature_maker(classifier)
+def _printed(name: str, values: NDArray) -> Part:
+    if name in _DECIMALS:
+        return Fixed(values, _DECIMALS[name])
+    return Labels(np.arange(len(values)), [defuse_formula(text or "NA") for text in values])
 
-    def predict(batch: Proteins) -> Predictions:
-        scores = classifier.scores(features(batch.sequences))
-        values = probabilities(scores, about["slope"], about["offset"], assumed)
+
+def _predict_batches(
+    proteins: ProteinSource, predictor: Predictor, threads: int
+) -> Iterator[tuple[Proteins, Columns]]:
+    """In the order of the input, and with no verdict where most residues are unknown."""
+
+    def predict(batch: Proteins) -> tuple[Proteins, Columns]:
+        columns = {"protein": np.array(batch.names, object), **predictor.columns(batch.sequences)}
         residues, bounds = pack(batch.sequences)
         unknown = np.diff(np.searchsorted(np.flatnonzero(residues == UNKNOWN), bounds))
-        values[2 * unknown > np.diff(bounds)] = np.nan
-        return Predictions(batch, values, assumed)
+        for name in columns.keys() & {*PROBABILITIES, "regions"}:
+            columns[name][2 * unknown > np.diff(bounds)] = None
+        return batch, columns
 
     with threadpool_limits(1, "blas"):  # so that results do not depend on the threads
-        yield from ordered_map(predict, read_proteins(proteins), threads)
-
-
-def _feature_maker(classifier: Classifier) -> Callable[[Sequence[str]], NDArray]:
-    features = classifier.metadata["features"]
-    if features == "esm":
-        return Embedder(classifier.metadata["esm_model"]).embed
-    if features != DESCRIPTORS:
-        raise DataError(f"the model uses the features {features}; upgrade Splicewise to run it")
-    return describe
+        yield from ordered_map(predict, read_proteins(proteins, _BATCH_RESIDUES), threads)

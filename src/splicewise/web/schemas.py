@@ -161,7 +161,15 @@ class ChangeRow(BaseModel):
 
 class FactorRow(BaseModel):
     protein: str
-    probability: float | None
+    probability: float | None = Field(description="Of being a splicing factor.")
+    rna_related: float | None = Field(description="Of being a factor or binding RNA.")
+    factor_if_rna: float | None = Field(description="Of being a factor, if it is RNA-related.")
+    in_training: Literal["factor", "rna_binding", "other", "no"]
+    nearest_factor: str | None
+    identity: float | None
+    coverage: float | None = Field(description="The share of the protein that the match spans.")
+    length: int
+    regions: str | None = Field(description="KIND:FIRST-LAST:xODDS, joined by semicolons.")
 
 
 class Why(BaseModel):
