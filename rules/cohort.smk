@@ -7,6 +7,7 @@ COHORT_PIECES = range(COHORT["pieces"])
 rule cohort_split:
     input:
         variants=required_file("cohort.variants"),
+        genome=required_file("cohort.genome"),
     output:
         temp([f"{WORK}/cohort/{piece}.vcf.gz" for piece in COHORT_PIECES]),
     log:
@@ -15,7 +16,7 @@ rule cohort_split:
         PYTHON_ENV
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=4000,
         runtime=240,
     params:
         **tracked("cohort/split", pieces=COHORT["pieces"]),

@@ -145,8 +145,9 @@ def fetch(
                 handle.write(json.dumps(asdict(receipt), indent=2).encode())
     except DownloadError as error:
         raise DataError(
-            f"cannot download source {source.name}: {error}. Try again later, or save {source.url} "
-            f"as {source.file} in a folder and set SPLICEWISE_MIRROR to that folder{advice}"
+            f"cannot download source {source.name}: {error}. Try again later, or save "
+            f"{source.whole_url} as {source.file} in a folder and set SPLICEWISE_MIRROR to that "
+            f"folder{advice}"
         ) from error
     except OSError as error:
         raise DataError(
@@ -158,8 +159,9 @@ def fetch(
 def _copy(source: Source, original: Path, target: Path) -> str | None:
     if not original.is_file():
         raise DataError(
-            f"source {source.name} is not in the mirror: there is no {original}. Save {source.url} "
-            "there, or unset SPLICEWISE_MIRROR (and `mirror` in the config) to download it"
+            f"source {source.name} is not in the mirror: there is no {original}. Save "
+            f"{source.whole_url} there, or unset SPLICEWISE_MIRROR (and `mirror` in the config) to "
+            "download it"
         )
     shutil.copyfile(original, target)
     # A mirror made from an earlier run's downloads still knows UniProt's release.
@@ -173,10 +175,17 @@ def content_problem(source: Source, path: Path) -> str | None:
         if source.starts_with:
             with open_input(path) as stream:
                 head = stream.read(len(source.starts_with))
-                while stream.read(BLOCK):  # only the end shows whether it was cut short
-                    pass
-            expected = source.starts_with
-            return None if head == expected.encode() else f"does not begin with {expected!r}"
+                lines = 0
+                while block := stream.read(BLOCK):  # only the end shows whether it was cut short
+                    lines += block.count(b"\n")
+            if head != source.starts_with.encode():
+                return f"does not begin with {source.starts_with!r}"
+            if lines < source.fewest_rows:
+                return (
+                    f"has only {lines:,} lines, where the whole table has over "
+                    f"{source.fewest_rows:,}; save {source.whole_url} instead"
+                )
+            return None
         if source.bases:
             found = _sequence_digest(path, source.bases)
         elif source.members:

@@ -5,6 +5,7 @@ Snakemake itself imports this file, so it needs nothing beyond Snakemake's own d
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -28,6 +29,14 @@ class Source:
     bases: int | None = None
     starts_with: str | None = None
     paged: bool = False
+    fewest_rows: int = 0
+
+    @property
+    def whole_url(self) -> str:
+        """The address from which to save it by hand. A paged source's own gives one page."""
+        if not self.paged:
+            return self.url
+        return re.sub(r"\bsize=\d+", "compressed=true", self.url.replace("/search?", "/stream?"))
 
     @property
     def identity(self) -> str:

@@ -6,6 +6,7 @@
 #   md5, bases   of the first `bases` bases of a chromosome, in upper case
 #   starts_with  for live data, which has no digest: how the text must begin
 #   paged        fetched page by page from UniProt's service
+#   fewest_rows  for a live table: a shorter one is only a part of it
 
 hs3d_true_donors:
   file: EI_true.zip
@@ -100,18 +101,21 @@ uniprot_human:
   file: uniprot_human.tsv.gz
   url: https://rest.uniprot.org/uniprotkb/search?query=organism_id:9606+AND+reviewed:true&format=tsv&size=500&fields=accession,id,gene_primary,keyword,go_id,xref_interpro,sequence
   paged: true
+  fewest_rows: 19000
   starts_with: "Entry\t"
   credit: &uniprot UniProt (CC BY 4.0)
 uniprot_mouse:
   file: uniprot_mouse.tsv.gz
   url: https://rest.uniprot.org/uniprotkb/search?query=organism_id:10090+AND+reviewed:true&format=tsv&size=500&fields=accession,id,gene_primary,keyword,go_id,xref_interpro,sequence
   paged: true
+  fewest_rows: 15000
   starts_with: "Entry\t"
   credit: *uniprot
 uniprot_rat:
   file: uniprot_rat.tsv.gz
   url: https://rest.uniprot.org/uniprotkb/search?query=organism_id:10116+AND+reviewed:true&format=tsv&size=500&fields=accession,id,gene_primary,keyword,go_id,xref_interpro,sequence
   paged: true
+  fewest_rows: 7000
   starts_with: "Entry\t"
   credit: *uniprot
 swissprot:

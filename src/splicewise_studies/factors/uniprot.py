@@ -22,6 +22,7 @@ COLUMNS = {
     "go": ["Gene Ontology IDs"],
     "domains": ["InterPro", "Cross-reference (InterPro)", "Pfam", "Cross-reference (Pfam)"],
 }
+PAGE = 500
 _SEILER_COLUMNS = ["SwissProt Accession -Barbosa", "Gene Symbol -Barbosa", "Gene Symbol"]
 
 
@@ -48,6 +49,11 @@ def read_uniprot(path: PathLike) -> pd.DataFrame:
         if rows.any():
             line = rows.idxmax()
             raise DataError(f"{path}, line {line}: entry {proteins['accession'][line]!r} {fault}")
+    if len(proteins) == PAGE:
+        raise DataError(
+            f"{path} has exactly {PAGE} proteins, as one page of a UniProt search does. For the "
+            "whole table, put stream in place of search in its address, and leave out size"
+        )
     return proteins.sort_values("accession", ignore_index=True)
 
 

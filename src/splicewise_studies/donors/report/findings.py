@@ -17,7 +17,7 @@ def findings(run: Run) -> Iterator[str]:
     if run.as_published:
         yield _table_1(run)
     if run.as_published and 1 in run.settings["ratios"]:
-        yield _areas(run)
+        yield describe_areas(run)
     yield _against_baselines(run)
     yield _across_genes(run)
 
@@ -48,7 +48,7 @@ def _table_1(run: Run) -> str:
     )
 
 
-def _areas(run: Run) -> str:
+def describe_areas(run: Run) -> str:
     areas = means(run.contenders(run.tables["unique_areas"]).query("ratio == 1"), "method")
     published, errors = (
         np.array(run.printed(f"Table 3: {what} of {METHOD_NAMES[m]}, 1:1" for m in areas.index))
