@@ -10,6 +10,11 @@ DEMO = Path(__file__).parents[2] / "resources/demo"
 
 
 @pytest.fixture(scope="session")
+def resources():
+    return DEMO
+
+
+@pytest.fixture(scope="session")
 def excerpt():
     """The bundled pieces of chrX, and their transcripts."""
     return Genome(DEMO / "chrX_excerpt.fa.gz"), read_annotation(DEMO / "chrX_excerpt.bed.gz")

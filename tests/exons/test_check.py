@@ -53,6 +53,16 @@ def test_a_shifted_boundary_is_false_and_the_real_site_is_named(gene, model):
     assert (table.alternative == np.ravel(exons[1:-1])).mean() > 0.75
 
 
+def test_the_published_rules_offer_the_real_site_four_bases_away(excerpt):
+    introns = excerpt[1].introns
+    names = np.array(excerpt[1].contigs)[introns.contig]
+    rows = zip(names, introns.start - 4, introns.end + 4, introns.strand, strict=True)
+    shifted = "".join(f"{c} {a + 1} {b} {1 + (s < 0)} 0 0 1 0 30\n" for c, a, b, s in rows)
+    table = check_boundaries(excerpt[0], shifted.encode(), "published")
+    real = np.column_stack([introns.start, introns.end]).ravel()
+    assert (table.alternative.fillna(-1) == real).mean() > 0.96
+
+
 def test_transcripts_junctions_and_exons_give_the_same_verdicts(gene):
     dna, exons = gene
     introns = [(left[1], right[0]) for left, right in pairwise(exons)]

@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+import tracemalloc
 from dataclasses import replace
 from io import StringIO
 from itertools import pairwise
@@ -129,6 +130,26 @@ def test_written_exons_read_back_with_the_same_verdicts(run, gene, format):
     assert set(checked.strand) == {"+", "-"}
     for site in ("donor", "acceptor"):
         assert checked.verdict[checked.site == site].tolist() == table[f"{site}_verdict"].tolist()
+
+
+@pytest.mark.parametrize("unit", ["CTTCAGGTG", "TTTCTCTCCTCCCTGCAGGTGAGC"])
+def test_a_repeat_needs_little_memory(unit):
+    """The first repeat has two million candidates, and the second many that are likely."""
+    bases = packing.join([encode(unit * (200_000 // len(unit)))])[0]
+    FINDER.find(bases[-2000:])  # compiling takes memory too
+    tracemalloc.start()
+    hits = FINDER.find(bases)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 60e6 and len(hits.start) < 20_000
+
+
+def test_candidates_do_not_depend_on_the_batch_size(gene, monkeypatch):
+    bases = packing.join([encode(gene[0])])[0]
+    expected = FINDER.signals.candidates(bases)
+    monkeypatch.setattr(signals, "_BATCH", 7)
+    for found, wanted in zip(FINDER.signals.candidates(bases), expected, strict=True):
+        np.testing.assert_array_equal(found, wanted)
 
 
 def test_command_without_exons_and_with_a_bad_prior(run):

@@ -20,7 +20,7 @@ def neighbours(
     """
     found = find_candidates(bases, site)
     if site == "donor" and not with_gc:
-        found = found[bases[found + 1] != C]
+        found = found.compress(bases.take(found + 1) != C)
     return _merge_near(found, junctions)
 
 

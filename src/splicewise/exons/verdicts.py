@@ -34,9 +34,10 @@ _OWN_RULINGS = [
     Ruling("origin", UNDECIDED, "lies across the origin of a circular contig"),
     Ruling("AT-AC", UNDECIDED, "the rare pair AT-AC, which may be real"),
     Ruling("minor", REAL, "the intron begins as those of the minor (U12) spliceosome do"),
+    Ruling("isoform", REAL, "a better site lies nearby, but the file's isoforms use both"),
     Ruling("motif", FALSE, "the intron would not begin with GT or GC, or not end with AG"),
 ]
-UNSCORABLE, NO_CONTIG, NO_STRAND, ORIGIN, AT_AC, MINOR, MOTIF = range(len(_OWN_RULINGS))
+UNSCORABLE, NO_CONTIG, NO_STRAND, ORIGIN, AT_AC, MINOR, ISOFORM, MOTIF = range(len(_OWN_RULINGS))
 _AT_AC_EVIDENCE = -1.0  # models see too few of these to rule one out
 
 

@@ -43,7 +43,7 @@ def as_bed(transcripts: Iterable[Transcript]) -> bytes:
 
 def _site_at(t: Transcript, edge: int) -> Site:
     """The kind of `t.exons.flat[edge]`."""
-    return SITES[(edge % 2 == 0) == (t.strand > 0)]
+    return SITES[int((edge % 2 == 0) == (t.strand > 0))]
 
 
 def _with_edge(t: Transcript, edge: int, junction: int) -> Transcript | None:
@@ -108,7 +108,7 @@ def try_transcripts(
     repaired = 0
     for number, edit in correct(wrong, genome).edits.items():
         t, moved = pairs[number]
-        repaired += [*map(edit.moved, moved.exons.flat)] == [*t.exons.flat]
+        repaired += [*map(edit.moved, moved.exons.ravel().tolist())] == [*t.exons.flat]
     return Outcome(
         real=len(genes),
         kept=int((real.features.verdict != FALSE).sum()),

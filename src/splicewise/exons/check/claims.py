@@ -180,8 +180,8 @@ def _across_origin(
     first = np.searchsorted(parts.transcript, spans.transcript)
     last = np.searchsorted(parts.transcript, spans.transcript, "right") - 1
     start, end = parts.start[first], parts.end[last]
-    # GFF3 counts on past the end, so such a feature starts inside and is shorter than the circle.
-    circles = (start < length) & (end - start <= length)
+    # GFF3 counts on past the end, so such a feature starts inside and ends in the second round.
+    circles = (start < length) & (end <= 2 * length)
     if len(beyond := spans[(spans.end > length) & ~circles]):
         row = beyond.line.argmin()
         contig = boundaries.contigs[beyond.contig[row]] or ""

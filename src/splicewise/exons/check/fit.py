@@ -49,14 +49,14 @@ def weak_share(claims: Claims, judged: verdicts.Verdicts, judge: Judge) -> tuple
     return float(np.average(weak, weights=weights)), len(np.unique(places))
 
 
-def model_misfit(claims: Claims, judged: verdicts.Verdicts, judge: Judge) -> str | None:
+def model_misfit(claims: Claims, judged: verdicts.Verdicts, judge: Judge, name: str) -> str | None:
     """A message if the model finds far more of the sites weak than it does in its own species."""
     share, count = weak_share(claims, judged, judge)
     # The sites of one gene are alike, so a few genes need a wide margin.
     if count < _FEWEST or share < max(_TOO_MANY, _LOW / 100 + 2.5 / np.sqrt(count)):
         return None
     return (
-        f"the model {judge.model.name} does not fit {claims.source}: it finds {share:.0%} of the "
+        f"the model {name} does not fit {claims.source}: it finds {share:.0%} of the "
         f"sites weak, and {_LOW}% in the species that it learned from. The default models are "
         "human, --model arabidopsis is for that plant, and `splicewise train` makes one for any "
         "other species"

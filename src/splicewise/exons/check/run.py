@@ -4,13 +4,23 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from splicewise.exons import odds
 from splicewise.exons.check.claims import Claims, read_claims
 from splicewise.exons.check.decisions import Decisions, Evidence, decide, gather_evidence
 from splicewise.exons.check.fit import lacks_motifs, model_misfit
+from splicewise.exons.check.isoforms import spare_alternative_sites
 from splicewise.exons.check.support import Known, compare
-from splicewise.exons.judges import DEFAULT_MODEL, Averaged, Model, OddsJudge, load_judge
+from splicewise.exons.judges import (
+    DEFAULT_MODEL,
+    JUDGE_NAMES,
+    Averaged,
+    Model,
+    OddsJudge,
+    RuleJudge,
+    load_judge,
+)
 from splicewise.exons.verdicts import Verdicts, judge_again, judge_boundaries
 from splicewise.formats.annotation import Annotation, Source
 from splicewise.genome.sequence import Genome
@@ -59,16 +69,26 @@ def check_features(
 ) -> Checked:
     """`features` must be `rereadable`. Without a model, `deep` joins `context` where in doubt."""
     judge = load_judge(DEFAULT_MODEL if model is None else model, keep, by_odds=True)
-    by_odds, name = isinstance(judge, OddsJudge), judge.model.name
+    by_odds, ruled = isinstance(judge, OddsJudge), isinstance(judge, RuleJudge)
+    name = (model if isinstance(model, str) else "rules") if ruled else judge.model.name
     claims = read_claims(features, genome)
     known = None if reference is None else compare(claims, reference, genome)
     verdicts = judge_boundaries(claims.boundaries, genome, judge, threads)
-    misfit = lacks_motifs(claims, verdicts, genome) or model_misfit(claims, verdicts, judge)
-    evidence = gather_evidence(claims, verdicts, known)
+    misfit = lacks_motifs(claims, verdicts, genome)
+    if not ruled or name in JUDGE_NAMES:  # other rules do not say which species they are for
+        misfit = misfit or model_misfit(claims, verdicts, judge, name)
     if model is None and by_odds and SECOND_MODEL in MODEL_NAMES:
         second = OddsJudge(Averaged(judge.model, load_model(SECOND_MODEL)))
-        low, high = _IN_DOUBT
-        doubtful = (evidence.doubt > low) & (evidence.doubt < high) & ~evidence.known
+        doubtful = in_doubt(gather_evidence(claims, verdicts, known))
         judge_again(verdicts, doubtful, claims.boundaries, genome, second, threads)
-        evidence, name = gather_evidence(claims, verdicts, known), second.model.name
+        name = second.model.name
+    if by_odds and claims.kind == "transcript":
+        spare_alternative_sites(claims.boundaries, verdicts)
+    evidence = gather_evidence(claims, verdicts, known)
     return Checked(claims, verdicts, evidence, known, name, by_odds, misfit)
+
+
+def in_doubt(evidence: Evidence) -> NDArray[np.bool_]:
+    """The boundaries on which a second opinion could change a verdict."""
+    low, high = _IN_DOUBT
+    return (evidence.doubt > low) & (evidence.doubt < high) & ~evidence.known

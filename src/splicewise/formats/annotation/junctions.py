@@ -35,7 +35,7 @@ def is_junction_bed(features: Annotation) -> bool:
     two_blocks = len(features.exons) == 2 * len(features.introns) == 2 * len(features.transcripts)
     if features.format != "bed" or not two_blocks:
         return False
-    return bool(pl.Series(features.transcripts).str.contains(r"^JUNC\d+$").all())
+    return bool(pl.Series(features.transcripts).str.contains(r"^JUNC\d+$").any())
 
 
 def star_support(source: Source, features: Annotation) -> Support:

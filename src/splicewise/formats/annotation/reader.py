@@ -24,7 +24,7 @@ from splicewise.formats.annotation.star import parse_star
 
 # These describe a line whose fields are separated by single tabs.
 _GFF = re.compile(r"([^\t]+\t){2}[^\t]*[^\d\t][^\t]*\t([^\t]*\d[^\t]*\t){2}[^\t]+\t[^\t]\t")
-_STAR = re.compile(r"[^\t]+(\t\d[^\t]*){2}\t[012]\t\d(\t\d+){4}")
+_STAR = re.compile(r"[^\t]+(\t\d[^\t]*){2}\t[012](\.0)?\t\d(\.0)?(\t\d[\d.e+]*){4}")
 _BED = re.compile(r"[^\t]+\t-?\d[^\t]*\t-?\d")
 _COLUMN_TITLES = r"(?i)^\D*start\D*(?:end|stop)(?:\D|name2)*$"
 EXPECTED = "tab-separated rows of BED, GTF, GFF3, genePred or SJ.out.tab, or MZEF's output"

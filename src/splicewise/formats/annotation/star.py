@@ -9,6 +9,7 @@ STRANDS = {"0": 0, "1": 1, "2": -1}
 
 def parse_star(lines: pl.DataFrame, source: str) -> pl.DataFrame:
     rows = split_fields(lines, ("contig", "start", "end", "strand", "rest"))
+    rows = rows.with_columns(pl.col("strand").str.strip_suffix(".0"))
     require(
         rows,
         pl.col("strand").is_in(list(STRANDS)),
