@@ -30,7 +30,7 @@ def contents(path):
 
 def stored(path):
     """The suffixes of the files beside the genome, and of those in the cache."""
-    folders = path.parent, path.parents[1] / "cache" / "genomes"
+    folders = path.parent, path.parents[1] / "cache" / "indexes"
     return [sorted(file.suffix for file in each.glob("*") if file != path) for each in folders]
 
 
@@ -84,12 +84,16 @@ def test_a_repeated_name_is_refused_and_nothing_is_stored(path):
 def test_a_damaged_copy_is_made_again(path):
     path.write_bytes(gzip.compress(CLEAN))
     Genome(path)
-    (copy,) = path.parents[1].glob("cache/genomes/*")
+    (copy,) = path.parents[1].glob("cache/indexes/*")
     copy.write_bytes(copy.read_bytes()[:-5])
     assert contents(path) == RECORDS
 
 
 def test_only_the_latest_copies_are_kept(path):
+    abandoned = path.parents[1] / "cache/indexes/.partial-0-old.bases"
+    abandoned.parent.mkdir(parents=True)
+    abandoned.touch()
+    os.utime(abandoned, (0, 0))
     for name in "abcd":
         path.with_name(name).write_bytes(gzip.compress(CLEAN))
         Genome(path.with_name(name))
@@ -99,5 +103,5 @@ def test_only_the_latest_copies_are_kept(path):
 def test_a_cache_that_cannot_be_written_costs_only_time(path):
     path.write_bytes(gzip.compress(CLEAN))
     (path.parents[1] / "cache").mkdir()
-    (path.parents[1] / "cache" / "genomes").touch()
+    (path.parents[1] / "cache" / "indexes").touch()
     assert contents(path) == RECORDS

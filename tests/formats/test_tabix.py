@@ -62,3 +62,12 @@ def test_gff3_keeps_parents_before_their_children(tmp_path):
 )
 def test_what_is_not_for_tabix_is_left_as_it_is(tmp_path, name, text):
     assert written(tmp_path / name, text) == text
+
+
+def test_tabix_takes_what_check_keeps_of_unsorted_features(run, tmp_path):
+    found, features, kept = (tmp_path / name for name in ("found.bed", "in.bed", "kept.bed.gz"))
+    run("exons", GENES, "--drop-false", "-o", found)
+    rows = found.read_text().splitlines()
+    features.write_text("\n".join(reversed(rows)))
+    assert run("check", GENES, features, "--filtered", kept).status == 0
+    assert indexed_rows(kept) == rows and len(rows) > 1

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from splicewise.compiled import kernel
+from splicewise.compiled import kernel, tight
 from splicewise.formats.dna import BREAK, A, Bases, C, G, N, T
 
 Site = Literal["donor", "acceptor"]
@@ -71,9 +71,29 @@ def find_candidates(bases: Bases, site: Site) -> Junctions:
     >>> find_candidates(encode("AGTAGC"), "donor"), find_candidates(encode("AGTAGC"), "acceptor")
     (array([1, 4]), array([2, 5]))
     """
-    first, second = bases[:-1], bases[1:]
-    if site == "donor":
-        return np.flatnonzero((first == G) & ((second == T) | (second == C)))
-    junctions = np.flatnonzero((first == A) & (second == G))
-    junctions += 2
-    return junctions
+    motif, shift = ((G, T, C), 0) if site == "donor" else ((A, G, G), 2)
+    found = np.empty(max(len(bases) - 1, 0), np.uint8)
+    first, second, other = np.array(motif, np.uint8)
+    junctions = np.empty(_mark_pairs(as_bases(bases), first, second, other, found) + 1, np.int64)
+    _list_marked(found, shift, junctions)
+    return junctions[:-1]
+
+
+# Neither loop branches: hits are too frequent and too irregular to predict.
+@tight
+def _mark_pairs(bases: Bases, first: int, second: int, other: int, found: NDArray[np.uint8]) -> int:
+    total = 0
+    for at in range(found.size):
+        following = bases[np.uint64(at + 1)]
+        found[at] = (bases[at] == first) & ((following == second) | (following == other))
+        total += found[at]
+    return total
+
+
+@tight
+def _list_marked(found: NDArray[np.uint8], shift: int, junctions: Junctions) -> None:
+    """`junctions` needs room for one more than were found."""
+    filled = np.uint64(0)
+    for at in range(found.size):
+        junctions[filled] = at + shift
+        filled += np.uint64(found[at])

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def open_indexed(fasta: Path) -> IndexedFasta | Copy | None:
     if real.stat().st_size < SMALLEST:
         return None
 
-    stem = cache_folder() / "genomes" / _cache_name(real)
+    stem = cache_folder() / "indexes" / _cache_name(real)
     cached, copy = index_files(fasta, stem), Path(f"{stem}.bases")
     if is_current(fasta, cached):
         return IndexedFasta(fasta, cached)
@@ -70,6 +71,9 @@ def _make_copy(fasta: Path, copy: Path) -> Copy | None:
     with suppress(OSError):
         for old in sorted(copy.parent.glob("[!.]*.bases"), key=os.path.getmtime)[::-1][KEPT - 1 :]:
             old.unlink()
+        for abandoned in copy.parent.glob(".*.bases"):  # by a run that was killed
+            if time.time() - abandoned.stat().st_mtime > 86_400:
+                abandoned.unlink()
     # If this fails, the caller reads the file again, and so meets any fault that is in it.
     with suppress(OSError, DataError):
         with atomic_path(copy) as partial, partial.open("wb") as stream:
