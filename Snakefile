@@ -14,6 +14,11 @@ for study in config["studies"]:
     include: f"rules/{study}.smk"
 
 
+if "factors" in config["studies"]:
+
+    include: "rules/factors_shipped.smk"
+
+
 include: "rules/scan.smk"
 include: "rules/cohort.smk"
 include: "rules/sweep.smk"

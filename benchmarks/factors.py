@@ -9,8 +9,8 @@ import argparse
 import os
 import sys
 import tempfile
-import time
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -113,21 +113,15 @@ def time_grid(proteins: pd.DataFrame, options: argparse.Namespace, folder: Path)
 
 
 def time_predictions(proteins: pd.DataFrame, options: argparse.Namespace, folder: Path) -> None:
-    sequences, rows = proteins["sequence"].tolist(), []
-    predict_factors({"warm-up": sequences[0]})
-    for count in (1, 2_000, 20_000, 200_000):
-        fasta = folder / "proteins.fa"
-        write_numbered(fasta, (sequences[i % len(sequences)] for i in range(count)))
-        usage = measure([sys.executable, "-m", "splicewise", "factors", fasta])
-        started = time.process_time()
-        predict_factors(fasta)
+    proteome, rows = proteins["sequence"][proteins["species"] == HUMAN].tolist(), []
+    predict_factors({"warm-up": proteome[0]})
+    fasta, table = folder / "proteins.fa", folder / "table.tsv"
+    for model, count in product(("sequence", "family"), (1, len(proteome))):
+        write_numbered(fasta, proteome[:count])
+        command = ["splicewise", "factors", fasta, "--model", model, "-o", table]
+        usage = measure([sys.executable, "-m", *command])
         rows.append(
-            {
-                "proteins": count,
-                "Python CPU s": time.process_time() - started,
-                "command CPU s": usage.cpu,
-                "command MB": round(usage.peak_mb),
-            }
+            {"model": model, "proteins": count, "CPU s": usage.cpu, "MB": round(usage.peak_mb)}
         )
     print_table(rows)
 

@@ -162,8 +162,12 @@ properties:
       enabled:
         description: Whether to build them, which needs PyTorch.
         type: boolean
+      blend_negatives:
+        description: The independent negatives that are embedded to test the blend; null takes all.
+        type: [integer, "null"]
+        minimum: 2
       model:
-        description: An ESM-2 model's Hugging Face name, or its folder.
+        description: An ESM-2 model's Hugging Face name, with @REVISION to pin it, or its folder.
         type: string
         minLength: 1
   store:

@@ -8,10 +8,12 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 
 from splicewise.errors import SplicewiseError
+from splicewise.factors.predict import predict_factors
 from splicewise_studies.workflow.config import load_config
 
 ROOT = Path(__file__).parents[2]
@@ -73,6 +75,14 @@ def test_a_killed_chunk_resumes_and_no_later_setting_repeats_it(tmp_path, store)
     planned = finish(start(tmp_path, "factors", "-n", seed=2, folds=3, grid={"costs": [3]}))
     assert "rule factors_svms" in planned
     assert "rule factors_pssm" not in planned
+
+
+def test_the_family_rule_writes_a_model_for_the_command(tmp_path, store):
+    sample = {"training": 12, "independent": 4, "negative": 40, "rna_binding": 20}
+    finish(start(tmp_path, "factors_family", sample=sample, folds=3))
+    model = tmp_path / "results/demo/factors/shipped/factors_family.npz"
+    tested = pd.read_csv(tmp_path / "results/demo/work/factors/family_test.tsv", sep="\t")
+    assert set(predict_factors(tested["sequence"], model)["in_training"]) == {"no"}
 
 
 @pytest.mark.parametrize(
