@@ -1,11 +1,13 @@
 """Labelled sequence for training and testing site models."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from splicewise.formats.dna import BREAK, Bases, reverse_complement
 from splicewise.formats.files import PathLike, atomic_path
@@ -14,6 +16,10 @@ from splicewise.genome.sequence import Genome
 from splicewise.training.genes import Gene, merge_overlapping, overlapping_runs
 
 FLANK = 1000  # unlabelled bases kept on each side of a gene, as context
+# Marks: how surely a junction is used, in per cent. A donor's is positive, an acceptor's negative.
+MAIN, MINOR, UNCERTAIN, UNLABELLED = 100, 70, 50, -128
+SIGNS: dict[Site, int] = {"donor": 1, "acceptor": -1}
+_NONE = np.empty(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,8 @@ class Examples:
     """Sense-strand records packed into one array, each followed by a BREAK.
 
     `true` and `false` hold sorted junctions of candidates (GT, GC or AG). A candidate in
-    neither is unlabelled. The other arrays have an entry for each record.
+    neither is unlabelled. `marks` labels the junction before each base of a whole gene, whatever
+    its motif. The other arrays have an entry for each record.
     """
 
     bases: Bases
@@ -31,6 +38,7 @@ class Examples:
     groups: NDArray[np.int64]  # records that share sequence share a group
     complete: NDArray[np.bool_]  # a whole gene with all its sites labelled, not a window
     sources: NDArray[np.str_]
+    marks: NDArray[np.int8]
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -59,14 +67,16 @@ class Examples:
             counts = self.count(junctions)
             return junctions[np.repeat(keep, counts)] - np.repeat(shifts[keep], counts[keep])
 
+        kept = np.repeat(keep, sizes)
         return type(self)(
-            self.bases[np.repeat(keep, sizes)],
+            self.bases[kept],
             {site: moved(self.true[site]) for site in SITES},
             {site: moved(self.false[site]) for site in SITES},
             (self.starts - shifts)[keep],
             self.groups[keep],
             self.complete[keep],
             self.sources[keep],
+            self.marks[kept],
         )
 
     @classmethod
@@ -86,7 +96,16 @@ class Examples:
             chained([part.groups for part in parts], np.cumsum([0, *spans])),
             np.concatenate([part.complete for part in parts]),
             np.concatenate([part.sources for part in parts]),
+            np.concatenate([part.marks for part in parts]),
         )
+
+    def linked(self, groups: NDArray[np.int64], keys: NDArray) -> Self:
+        """With those of `groups` merged that share a key."""
+        _, first, key_of = np.unique(keys, return_index=True, return_inverse=True)
+        size = self.groups.max() + 1
+        links = coo_array((np.ones(len(keys)), (groups[first][key_of], groups)), (size, size))
+        merged = connected_components(links, directed=False)[1].astype(np.int64)
+        return replace(self, groups=merged[self.groups])
 
     def split(self, share: float, seed: int) -> tuple[Self, Self]:
         """Training examples, and about `share` of the true sites held out, in whole groups."""
@@ -125,15 +144,33 @@ class Examples:
 
 
 def from_gene(
-    bases: Bases, span: tuple[int, int], sites: dict[Site, Junctions], group: int, source: str
+    bases: Bases,
+    span: tuple[int, int],
+    sites: dict[Site, Junctions],
+    group: int,
+    source: str,
+    minor: Junctions = _NONE,
+    uncertain: Junctions = _NONE,
 ) -> Examples:
-    """One gene on its sense strand. Every candidate inside `span` but `sites` is false."""
+    """One gene on its sense strand. Every other candidate inside `span` is false."""
+    candidates = {site: find_candidates(bases, site) for site in SITES}
+    marks = np.full(len(bases) + 1, UNLABELLED, np.int8)
+    marks[span[0] + 1 : span[1]] = 0
+    doubtful = _kinds_of(np.sort(uncertain), candidates)
     true, false = {}, {}
     for site in SITES:
-        candidates = find_candidates(bases, site)
-        candidates = candidates[(candidates > span[0]) & (candidates < span[1])]
-        real = np.isin(candidates, sites[site])
-        true[site], false[site] = candidates[real], candidates[~real]
+        for junctions, mark in (
+            (doubtful[site], UNCERTAIN),
+            (sites[site], MAIN),
+            (np.intersect1d(sites[site], minor), MINOR),
+        ):
+            inside = np.asarray(junctions, np.int64)
+            inside = inside[(inside > span[0]) & (inside < min(span[1], len(bases)))]
+            marks[inside] = SIGNS[site] * mark
+        labelled = candidates[site][marks[candidates[site]] != UNLABELLED]
+        real = np.isin(labelled, sites[site])
+        true[site] = labelled[real]
+        false[site] = labelled[~real & (marks[labelled] != SIGNS[site] * UNCERTAIN)]
     return Examples(
         np.append(bases, np.uint8(BREAK)),
         true,
@@ -142,14 +179,22 @@ def from_gene(
         np.array([group]),
         np.array([True]),
         np.array([source]),
+        marks,
     )
+
+
+def _kinds_of(junctions: Junctions, candidates: dict[Site, Junctions]) -> dict[Site, Junctions]:
+    """Sorted exon ends by their motif. At AG|GT, one that closely follows another is the donor."""
+    donor, acceptor = (np.isin(junctions, candidates[site]) for site in SITES)
+    donor &= ~acceptor | (np.diff(junctions, prepend=-1000) < 500)
+    return {"donor": junctions[donor], "acceptor": junctions[acceptor & ~donor]}
 
 
 def from_genome(
     genome: Genome, genes: list[Gene], source: str = "genes", flank: int = FLANK
 ) -> Examples:
     """A record for each gene. Contigs must be named as in the genome."""
-    records = []
+    records, families = [], []
     for group, run in enumerate(overlapping_runs(merge_overlapping(genes))):
         for gene in run:
             start = max(gene.start - flank, 0)
@@ -157,9 +202,15 @@ def from_genome(
             origin = start if gene.strand > 0 else start + len(bases)
             low, high = sorted(gene.strand * (edge - origin) for edge in (gene.start, gene.end))
             sites = {site: gene.strand * (gene.sites[site] - origin) for site in SITES}
+            others = (gene.strand * (at - origin) for at in (gene.minor, gene.uncertain))
             sense = bases if gene.strand > 0 else reverse_complement(bases)
-            records.append(from_gene(sense, (low, high), sites, group, source))
-    return Examples.join(records, share_groups=True)
+            records.append(from_gene(sense, (max(low, 0), high), sites, group, source, *others))
+            families += [(group, family) for family in gene.families]
+    examples = Examples.join(records, share_groups=True)
+    if not families:
+        return examples
+    groups, names = zip(*families, strict=True)
+    return examples.linked(np.array(groups), np.array(names))
 
 
 def from_windows(
@@ -174,4 +225,5 @@ def from_windows(
     labelled = {**none, site: candidates[candidates % (length + 1) == junction]}
     true, false = (labelled, none) if real else (none, labelled)
     whole, sources = np.zeros(count, bool), np.full(count, source)
-    return Examples(bases, true, false, starts, groups, whole, sources)
+    marks = np.full(len(bases), UNLABELLED, np.int8)
+    return Examples(bases, true, false, starts, groups, whole, sources, marks)

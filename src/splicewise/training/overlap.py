@@ -5,8 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from splicewise.compiled import kernel
 from splicewise.formats.dna import Bases, reverse_complement
@@ -93,16 +91,9 @@ def link_groups(examples: Examples) -> Examples:
     records = examples.record_of(junctions)
     kin = ~examples.complete[records] | _among(junctions, true)
     keys, groups = keys[kin], examples.groups[records[kin]]
-    _, first, key_of, copies = np.unique(
-        keys, return_index=True, return_inverse=True, return_counts=True
-    )
+    _, key_of, copies = np.unique(keys, return_inverse=True, return_counts=True)
     rare = copies[key_of] <= REPEAT
-    size = examples.groups.max() + 1
-    links = coo_array(
-        (np.ones(rare.sum()), (groups[first][key_of][rare], groups[rare])), (size,) * 2
-    )
-    merged = connected_components(links, directed=False)[1].astype(np.int64)
-    return replace(examples, groups=merged[examples.groups])
+    return examples.linked(groups[rare], keys[rare])
 
 
 def without_duplicates(examples: Examples) -> Examples:

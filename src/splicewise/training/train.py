@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from splicewise.errors import DataError, UsageError
-from splicewise.formats.annotation import read_annotation
 from splicewise.formats.fasta import Sequences
 from splicewise.formats.files import PathLike, display_name, open_input
 from splicewise.genome.motifs import SITES
@@ -132,7 +131,7 @@ def _read_genes(path: PathLike) -> list[Gene]:
         with open_input(path) as stream:
             if b"donors\tacceptors" in stream.readline(1000):
                 return read_site_table(path)
-    return annotated_genes(read_annotation(path))
+    return annotated_genes(path)
 
 
 def _require_enough(training: Examples, test: Examples | None, source: str) -> None:

@@ -13,6 +13,7 @@ from splicewise.formats.model_file import save_arrays
 from splicewise.genome.motifs import SITES, Junctions, Scores, Site, Window, find_candidates
 
 Found = dict[Site, tuple[Junctions, Scores]]
+IMPLAUSIBLE = -8.0  # log odds whose probability prints as 0.000
 
 
 class Scorer(Protocol):
@@ -42,8 +43,11 @@ class Calibration:
             plain = tuple(map(float, value)) if key == "quantiles" else float(value)
             object.__setattr__(self, key, plain)
 
+    def log_odds(self, scores: Scores) -> Scores:
+        return self.slope * scores + self.intercept
+
     def probability(self, scores: Scores) -> Scores:
-        return 0.5 + 0.5 * np.tanh(0.5 * (self.slope * scores + self.intercept))
+        return 0.5 + 0.5 * np.tanh(0.5 * self.log_odds(scores))
 
 
 @dataclass
@@ -59,6 +63,8 @@ class SiteModel:
     scorers: Mapping[Site, Scorer]
     calibration: Mapping[Site, Calibration]
     metadata: dict[str, Any] = field(default_factory=dict)
+    # What each hexamer of an exon adds to the log odds of its inclusion, where that was measured
+    enhancers: Scores | None = field(default=None, kw_only=True, compare=False)
 
     @property
     def reach(self) -> int:
@@ -73,6 +79,23 @@ class SiteModel:
     def score_at(self, site: Site, bases: Bases, junctions: ArrayLike) -> Scores:
         """Scores of the given junctions, whatever their dinucleotide; NaN if unscorable."""
         return self.scorers[site].score_at(bases, junctions)
+
+    def score_both(self, bases: Bases, junctions: Mapping[Site, ArrayLike]) -> dict[Site, Scores]:
+        """`score_at` for each kind, which is quicker where the two share their work."""
+        return {site: self.score_at(site, bases, at) for site, at in junctions.items()}
+
+    @property
+    def glance_reach(self) -> int:
+        """The bases on each side of a junction that `glance` reads."""
+        return self.reach
+
+    def glance(self, bases: Bases) -> Found:
+        """The sites that the cheapest stage finds plausible, in order, with its log odds."""
+        found: Found = {}
+        for site, (junctions, scores) in self.scan_strand(bases).items():
+            odds = self.calibration[site].log_odds(scores)
+            found[site] = junctions[odds > IMPLAUSIBLE], odds[odds > IMPLAUSIBLE]
+        return found
 
     def scan_strand(self, bases: Bases) -> Found:
         """Every candidate on the forward strand, in order, with its score."""

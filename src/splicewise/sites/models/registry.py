@@ -13,10 +13,11 @@ from splicewise.sites.models.base import Calibration, SiteModel
 # Each subclass of `SiteModel` by its `architecture`. It is imported when a file needs it.
 ARCHITECTURES = {
     "context": "splicewise.sites.models.context.model:ContextModel",
+    "deep": "splicewise.sites.models.deep.model:DeepModel",
     "tables": "splicewise.sites.models.tables.model:TableModel",
 }
 SHORT_MODELS = ("sae", "maxent", "mdd", "mm1", "wmm")
-MODEL_NAMES = ("context", *SHORT_MODELS, "maxentscan")
+MODEL_NAMES = ("deep", "context", *SHORT_MODELS, "maxentscan")
 
 
 def load_model(model: PathLike | SiteModel) -> SiteModel:

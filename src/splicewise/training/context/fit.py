@@ -14,13 +14,14 @@ from threadpoolctl import threadpool_limits
 from splicewise.errors import DataError
 from splicewise.formats.dna import BREAK, Bases, reverse_complement
 from splicewise.genome.motifs import EXON_SIDE, SITES, Site
-from splicewise.sites.models.base import Calibration, SiteModel
+from splicewise.sites.models.base import Calibration
 from splicewise.sites.models.context import neighbours
 from splicewise.sites.models.context.gate import FLOOR
 from splicewise.sites.models.context.lanes import Floats
-from splicewise.sites.models.context.model import ContextModel, Plausible, score_locally
+from splicewise.sites.models.context.model import ContextModel, LocalModel, score_locally
 from splicewise.sites.models.context.network import Network
 from splicewise.sites.models.context.scorer import ContextScorer
+from splicewise.sites.models.context.support import Plausible
 from splicewise.training.calibration import calibrate
 from splicewise.training.context.learning import AdamW, Pass, logistic_gradient, parameters
 from splicewise.training.context.scorer_training import fit_gate, train_scorers
@@ -178,7 +179,7 @@ def train_context(examples: Examples, seed: int = 1) -> ContextModel:
 
     others, genes = _hold_out(examples, folds == 0)
     blind = train_window_scorers(others, rng, frames=False)
-    frameless = SiteModel(
+    frameless = LocalModel(
         "context", blind, _calibration([_calibrate(blind, genes, log_odds)], log_odds)
     )
     calibration = _calibration(real, log_odds)

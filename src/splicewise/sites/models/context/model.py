@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +10,8 @@ from numpy.typing import NDArray
 from splicewise.formats.dna import Bases
 from splicewise.formats.model_file import below
 from splicewise.genome.motifs import (
-    EXON_SIDE,
     OTHER,
     SITES,
-    Junctions,
     Site,
     as_bases,
     find_candidates,
@@ -21,11 +19,9 @@ from splicewise.genome.motifs import (
 from splicewise.sites.models.base import Calibration, Found, SiteModel
 from splicewise.sites.models.context import neighbours
 from splicewise.sites.models.context.gate import Gate
-from splicewise.sites.models.context.lanes import Floats
 from splicewise.sites.models.context.network import Network
 from splicewise.sites.models.context.scorer import ContextScorer
-
-PLAUSIBLE = 0.0  # the score from which a site is rescored, and has a say
+from splicewise.sites.models.context.support import add_support
 
 
 def score_locally(scorers: Mapping[Site, ContextScorer], bases: Bases) -> Found:
@@ -43,28 +39,6 @@ def score_locally(scorers: Mapping[Site, ContextScorer], bases: Bases) -> Found:
     return found
 
 
-class Plausible(NamedTuple):
-    """Plausible donors and acceptors in one order along the strand."""
-
-    junctions: Junctions
-    steps: NDArray[np.int64]
-    scores: Floats
-    rows: NDArray[np.intp]  # among the candidates of their kind
-
-    @classmethod
-    def among(cls, found: Found) -> Self:
-        parts = []
-        for site, (junctions, scores) in found.items():
-            rows = np.flatnonzero(scores >= PLAUSIBLE)
-            parts.append((junctions[rows], np.full(len(rows), EXON_SIDE[site]), scores[rows], rows))
-        columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
-        order = np.argsort(columns[0], kind="stable")
-        return cls(*(column[order] for column in columns))
-
-    def describe(self, bases: Bases) -> Floats:
-        return neighbours.describe(bases, self.junctions, self.steps, self.scores)
-
-
 def _read_scorers(arrays: Mapping[str, NDArray]) -> dict[Site, ContextScorer]:
     gates = {site: Gate.from_arrays(site, below(arrays, f"{site}.gate")) for site in SITES}
     return {
@@ -74,10 +48,27 @@ def _read_scorers(arrays: Mapping[str, NDArray]) -> dict[Site, ContextScorer]:
 
 
 @dataclass
-class ContextModel(SiteModel):
-    architecture = "context"
+class LocalModel(SiteModel):
+    """The scorers alone, without a scan's last stage."""
 
     scorers: Mapping[Site, ContextScorer]
+
+    @property
+    def glance_reach(self) -> int:
+        return max(max(scorer.window) for scorer in self.scorers.values())
+
+    def glance(self, bases: Bases) -> Found:
+        found: Found = {}
+        for site, scorer in self.scorers.items():
+            junctions, bits = scorer.gate.passing(bases)
+            found[site] = junctions, self.calibration[site].log_odds(bits)
+        return found
+
+
+@dataclass
+class ContextModel(LocalModel):
+    architecture = "context"
+
     support: Network = field(kw_only=True)  # gives the bits to add to a plausible site's score
     frameless: SiteModel = field(kw_only=True)
 
@@ -87,13 +78,7 @@ class ContextModel(SiteModel):
 
     def scan_strand(self, bases: Bases) -> Found:
         bases = as_bases(bases)
-        found = score_locally(self.scorers, bases)
-        plausible = Plausible.among(found)
-        changes = self.support(plausible.describe(bases))
-        for site, (_, scores) in found.items():
-            own = plausible.steps == EXON_SIDE[site]
-            scores[plausible.rows[own]] += changes[own]
-        return found
+        return add_support(self.support, bases, score_locally(self.scorers, bases))
 
     def for_edits(self) -> SiteModel:
         """Scorers that never learned reading frames.
@@ -124,7 +109,7 @@ class ContextModel(SiteModel):
             site: replace(calibration[site], quantiles=blind[f"{site}.quantiles"].tolist())
             for site in SITES
         }
-        frameless = SiteModel(name, _read_scorers(blind), spread, metadata)
+        frameless = LocalModel(name, _read_scorers(blind), spread, metadata)
         return cls(
             name, _read_scorers(arrays), calibration, metadata, support=support, frameless=frameless
         )

@@ -1,0 +1,1 @@
+"""Trains the `deep` model with PyTorch."""
