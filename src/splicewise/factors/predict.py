@@ -36,10 +36,8 @@ class Tally(NamedTuple):
         assumed = f"{100 * self.prevalence:.3g}% of proteins are splicing factors"
         if self.rna_binding is not None:
             assumed += f", and that {100 * self.rna_binding:.3g}% of the others bind RNA"
-        lines, of_all = (
-            [f"The probabilities assume that {assumed}."],
-            f"of {self.proteins:,} proteins",
-        )
+        lines = [f"The probabilities assume that {assumed}."]
+        of_all = f"of {self.proteins:,} proteins"
         if self.unscored:
             lines.append(
                 f"{self.unscored:,} {of_all} are NA, as most of their residues are unknown"
