@@ -23,7 +23,7 @@ from splicewise.formats.rows import Labels, format_table
 from splicewise.genome.contigs import contig_key
 from splicewise.genome.motifs import SITES, Window, cut_windows
 from splicewise.genome.sequence import Genome
-from splicewise.variants import score_variants
+from splicewise import score_variants
 from splicewise.variants.output import EVENTS
 
 STOPS = [encode(codon) @ [25, 5, 1] for codon in ("TAA", "TAG", "TGA")]

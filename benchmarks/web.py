@@ -32,7 +32,7 @@ from splicewise.genome.sequence import Genome
 from splicewise.sites.explain import explain_site
 from splicewise.sites.models.registry import load_model
 from splicewise.sites.scan import scan
-from splicewise.variants import compare_sequences
+from splicewise import compare_sequences
 
 DEMO = Path(__file__).parents[1] / "resources/demo"
 CLIENTS, SECONDS = 20, 60

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from splicewise.sites.score import score_windows as score_windows
     from splicewise.training.fitting import MaximumEntropy as MaximumEntropy
     from splicewise.training.train import train as train
-    from splicewise.variants import compare_sequences as compare_sequences
-    from splicewise.variants import score_variants as score_variants
-    from splicewise.variants import write_variants as write_variants
+    from splicewise.variants.sequences import compare_sequences as compare_sequences
+    from splicewise.variants.run import score_variants as score_variants
+    from splicewise.variants.run import write_variants as write_variants
 
 _HOMES = {
     "Genome": "genome.sequence",
@@ -31,15 +31,15 @@ _HOMES = {
     "check_boundaries": "exons.check",
     "check_introns": "exons.check",
     "check_transcripts": "exons.check",
-    "compare_sequences": "variants",
+    "compare_sequences": "variants.sequences",
     "find_exons": "exons.predict",
     "load_model": "sites.models.registry",
     "predict_factors": "factors.predict",
     "scan": "sites.scan",
-    "score_variants": "variants",
+    "score_variants": "variants.run",
     "score_windows": "sites.score",
     "train": "training.train",
-    "write_variants": "variants",
+    "write_variants": "variants.run",
 }
 __all__ = ["DataError", "SplicewiseError", "UsageError", *_HOMES]
 

@@ -4,7 +4,7 @@ from io import StringIO
 import pandas as pd
 import pytest
 
-from splicewise.variants import score_variants
+from splicewise import score_variants
 
 ACCEPTOR = "TTTTTTCTTTTCTTTCCCAG"  # the last 20 bases of an intron
 DONOR = "CAGGTAAGT"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from splicewise.formats.dna import decode, encode, reverse_complement
 from splicewise.genome.motifs import SITES, find_candidates
 from splicewise.sites.models.registry import load_model
-from splicewise.variants import compare_sequences, score_variants
+from splicewise import compare_sequences, score_variants
 
 LENGTH = 400
 MOTIFS = ["CAGGTAAGT", "TTTTCTTTCCAGG", "ACTTACCTG", "CCTGGAAAGAAAA", "ACACAC", *"ACGT" * 3]

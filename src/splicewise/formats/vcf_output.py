@@ -1,17 +1,17 @@
 """Writes a VCF again with more INFO fields and nothing else changed."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import BinaryIO, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from splicewise.errors import DataError
-from splicewise.formats.files import PathLike, atomic_path, open_output
-from splicewise.formats.rows import Labels, Part, Spans, format_rows
+from splicewise.formats.rows import Labels, Spans, format_rows
 from splicewise.formats.vcf import INFO, Records
+
+_ESCAPES = {letter: f"%{ord(letter):02X}" for letter in [*map(chr, range(33)), *"%:;=,|"]}
 
 
 class InfoField(NamedTuple):
@@ -27,15 +27,12 @@ def escape(value: str) -> str:
     >>> escape("a b;c|d")
     'a%20b%3Bc%7Cd'
     """
-    return re.sub(r"[\x00- %:;=,|]", lambda match: f"%{ord(match[0]):02X}", value)
+    return value.translate(str.maketrans(_ESCAPES))
 
 
-def join_by_record(key: str, parts: Sequence[Part], record: NDArray) -> Spans:
-    """`;key=row,row` for each record. Each record has one or more rows, and they are in order."""
-    first = np.diff(record, prepend=-1) != 0
-    text = format_rows([Labels(first, [",", f"\n;{key}="]), *parts])
-    breaks = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
-    return Spans(text, breaks + 1, np.append(breaks[1:], len(text)))
+def escaped(values: pl.Expr) -> pl.Expr:
+    """`escape` for a column."""
+    return values.str.replace_many(list(_ESCAPES), list(_ESCAPES.values()))
 
 
 class InfoWriter:
@@ -52,10 +49,10 @@ class InfoWriter:
         ]
         self.header = b"\n".join([*version, *kept[:-1], *added, kept[-1], b""])
 
-    def format(self, records: Records, values: Sequence[Spans]) -> bytes:
-        """The records with `values`, which come from `join_by_record`, at the end of INFO."""
-        text, edges = records.text, records.edges
-        old = records.column(INFO)
+    def format(self, records: Records, rows: NDArray, added: pl.Series) -> bytes:
+        """Those rows of the records, each with its text (`;KEY=value`...) at the end of INFO."""
+        text, edges = records.text, records.edges[rows]
+        old = records.column(INFO, rows)
         end = old.ends.copy()
         end -= (end > old.starts) & (text[end - 1] == ord(";"))
         empty = (end == old.starts) | ((end == old.starts + 1) & (text[old.starts] == ord(".")))
@@ -63,7 +60,7 @@ class InfoWriter:
         info = format_rows([Labels(empty, [";", ""]), kept, b"\n"])
         if self._stale:
             info = self._stale.sub(b"", info)
-        info = format_rows([_lines(info), *values, b"\n"])
+        info = format_rows([_lines(info), _lines((added + "\n").str.join().item().encode()), b"\n"])
         entries = _lines(info)
         return format_rows(
             [
@@ -77,19 +74,3 @@ class InfoWriter:
 def _lines(text: bytes) -> Spans:
     ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
     return Spans(text, np.append(0, ends[:-1] + 1), ends)
-
-
-@contextmanager
-def open_vcf_output(path: PathLike | None) -> Iterator[BinaryIO]:
-    """Like `open_output`, but `.gz` and `.bgz` mean BGZF, which tabix and bcftools can index."""
-    if path is None or not str(path).endswith((".gz", ".bgz")):
-        with open_output(path) as stream:
-            yield stream
-        return
-    from pysam.libcbgzf import BGZFile
-
-    try:
-        with atomic_path(path) as partial, BGZFile(str(partial), "wb") as compressed:  # type: ignore[call-arg]
-            yield compressed  # type: ignore[misc]
-    except OSError as error:  # htslib does not pass the cause on
-        raise DataError(f"cannot write {path}: {error.strerror or 'is the disk full?'}") from error

@@ -1,6 +1,13 @@
-"""The effect of sequence variants on splice sites."""
+"""What a variant does to a transcript. The steps, from file to row:
 
-from splicewise.variants.run import score_variants, write_variants
-from splicewise.variants.sequences import compare_sequences
-
-__all__ = ["compare_sequences", "score_variants", "write_variants"]
+inputs, names, symbolic   a VCF, a list or a sheet becomes a table of alleles
+edits                     every spelling of an allele becomes one edit of the genome
+layout                    the transcripts that it touches, as cuts counted from the edit
+haplotypes, screen        the sequence with and without it, if a glance finds that worthwhile
+changes                   the sites on both, and the largest loss and gain
+evidence, score           what those mean for each transcript: one score, and a verdict
+chains, consequence       the likeliest exons with the edit, and how they differ from the old
+notation, wording         HGVS names, and the sentence
+scorer, details, vep      all of that for a batch of alleles
+audit, output, run        the rows, checked and written
+"""

@@ -1,16 +1,15 @@
-"""Reduces VCF alleles to edits of the genome, so that every spelling of a variant is one edit."""
+"""Reduces alleles to edits of the genome, so that every spelling of a variant is one edit."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 from typing import Self
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from splicewise.compiled import inline, kernel
 from splicewise.formats.dna import CODES, INVALID, Bases, N
-from splicewise.formats.vcf import REF, Records
 from splicewise.genome.sequence import Genome
 from splicewise.variants.excerpts import fetch_excerpts
 
@@ -34,6 +33,7 @@ class Status(IntEnum):
     AMBIGUOUS_BASE = 10
     NO_CHANGE = 11
     TOO_LONG = 12
+    NEAR_GAP = 13
 
 
 STATUS_NAMES = [status.name.lower() for status in Status]
@@ -59,22 +59,34 @@ class Edits:
     def __getitem__(self, rows: NDArray | slice) -> Self:
         return replace(self, **{f.name: getattr(self, f.name)[rows] for f in fields(self)[2:]})
 
+    def new_bases(self, row: int) -> Bases:
+        return self.inserted[self.inserted_at[row] :][: self.inserted_length[row]]
+
     @property
     def is_snv(self) -> NDArray[np.bool_]:
         return (self.end - self.start == 1) & (self.inserted_length == 1)
 
 
 def find_edits(
-    records: Records, genome: Genome, names: Sequence[str], flank: int
+    alleles: pl.DataFrame, genome: Genome, flank: int
 ) -> tuple[Edits, NDArray[np.int64]]:
-    """An edit and a status for each ALT allele; the edit is valid only where that is `SCORED`.
+    """An edit and a status for each allele; the edit is valid only where that is `SCORED`.
 
-    `names` has the genome's name for each of `records.contigs`, or "" if it has none.
+    `alleles` has `position`, `ref`, `alt`, and `chromosome`: the genome's name for the contig.
     """
-    ref, alt = records.column(REF, records.record), records.alts()
-    ref_length, alt_length = ref.ends - ref.starts, alt.ends - alt.starts
+    alleles = alleles.select(
+        "chromosome", pl.col("position").fill_null(0), pl.col("ref", "alt").fill_null("")
+    )
+    text = np.frombuffer((alleles["ref"] + alleles["alt"]).str.join().item().encode(), np.uint8)
+    ref_length, alt_length = (
+        alleles[name].str.len_bytes().cast(pl.Int64).to_numpy() for name in ("ref", "alt")
+    )
+    alt_end = (ref_length + alt_length).cumsum()
+    ref_end = alt_end - alt_length
     longer = np.maximum(ref_length, alt_length)
-    contig, start = records.contig[records.record], records.position[records.record] - 1
+    names = alleles["chromosome"].unique().to_list()
+    contig = alleles["chromosome"].cast(pl.Enum(names)).to_physical().cast(pl.Int64).to_numpy()
+    start = alleles["position"].to_numpy() - 1
     contig_length = np.array([genome.lengths.get(name, -1) for name in names])[contig]
     end = start + ref_length
     status = np.select(
@@ -88,9 +100,9 @@ def find_edits(
         genome, names, contig[placed], low[placed] - flank, high[placed] + flank
     )
     inserted, inserted_at = np.empty(alt_length.sum(), np.uint8), alt_length.cumsum() - alt_length
-    spans = np.stack([ref.starts, ref.ends, alt.starts, alt.ends], axis=1)
+    spans = np.stack([ref_end - ref_length, ref_end, ref_end, alt_end], axis=1)
     bounds = np.stack([low, start, end, high], axis=1) + shift[:, None]
-    found = _normalise(records.text, CODES, spans, reference, bounds, inserted, inserted_at, status)
+    found = _normalise(text, CODES, spans, reference, bounds, inserted, inserted_at, status)
     start, end, slack, length = found[0] - shift, found[1] - shift, found[2], found[3]
     edits = Edits(reference, inserted, start, end, slack, inserted_at, length, shift, contig_length)
     return edits, status

@@ -1,136 +1,143 @@
-"""Scored variants as a table, or as the VCF they came from with more INFO fields."""
-
-from collections.abc import Callable
-from functools import cached_property
+"""The table as text, or inside the VCF that it came from."""
 
 import numpy as np
+import polars as pl
 
-from splicewise.formats.rows import Fixed, Labels, Part, Spans, format_table
-from splicewise.formats.vcf import ALT, CHROM, ID, POS, REF, Vcf
-from splicewise.formats.vcf_output import InfoField, InfoWriter, escape, join_by_record
-from splicewise.genome.motifs import SITES
-from splicewise.variants.edits import STATUS_NAMES
-from splicewise.variants.haplotypes import best_of_groups, pick
-from splicewise.variants.scorer import Scored, VariantScorer
+from splicewise.errors import UsageError
+from splicewise.formats.spreadsheets import FORMULA
+from splicewise.formats.vcf import COLUMNS, Records
+from splicewise.formats.vcf_output import InfoField, InfoWriter, escape, escaped
+from splicewise.variants.changes import EVENTS
+from splicewise.variants.inputs import Source
+from splicewise.variants.table import GIVEN
 
-EVENTS = [f"{site}_{event}" for site in SITES for event in ("loss", "gain")]
-RECORD_COLUMNS = ["contig", "position", "id", "ref"]
-WHOLE_NUMBERS = ("_junction", "_sites")
-
-
-def result_names(scorer: VariantScorer) -> list[str]:
-    """The columns that follow those of the record."""
-    genes = ["gene", "gene_id", "strand"] if scorer.annotated else []
-    names = ["alt", *genes, *EVENTS, "effect", "status"]
-    names += [f"{e}_{detail}" for e in EVENTS for detail in ("junction", "strand", "ref", "alt")]
-    for site in SITES if scorer.annotated else ():
-        names += [f"{site}_{x}" for x in ("junction", "ref", "alt", "change", "percentile")]
-        names += [f"cryptic_{site}_junction", f"cryptic_{site}_score"]
-    if scorer.plugin:
-        names += [f"MaxEntScan_{x}" for x in ("ref", "alt", "diff") if scorer.annotated]
-        details = ("ref", "alt", "ref_comp", "diff", "strand")
-        names += [f"MES-SWA_{site}_{detail}" for site in SITES for detail in details]
-    return [*names, "unscored_sites"]
+_USERS_TEXT = ("contig", "id", "ref", "alt", "gene", "gene_id", "transcript")
 
 
 def _decimals(name: str) -> int:
-    if name.endswith(WHOLE_NUMBERS):
-        return 0
     if name.endswith("_percentile"):
         return 1
-    return 3 if name in (*EVENTS, "effect") or name.startswith(("MaxEntScan", "MES")) else 2
+    three = name in (*EVENTS, "score", "effect") or name.startswith(("MaxEntScan", "MES", "SW_"))
+    return 3 if three else 2
 
 
-class _Layout:
-    """Turns a chunk's results into columns of text."""
+def rounded(table: pl.DataFrame) -> pl.DataFrame:
+    """With each number at the decimals that it is printed with."""
+    return table.with_columns(
+        pl.col(name).cast(pl.Decimal(18, _decimals(name)), strict=False)
+        for name, kind in table.schema.items()
+        if kind.is_float()
+    )
 
-    def __init__(self, scorer: VariantScorer, missing: str, quote: Callable[[str], str]) -> None:
-        self.names, self.missing, self.quote = result_names(scorer), missing, quote
-        self.genes = scorer.annotated.genes if scorer.annotated else None
 
-    @cached_property
-    def _gene_labels(self) -> dict[str, tuple[bytes, np.ndarray]]:
-        """Names in one buffer, since `Labels` would join a genome's worth for every chunk."""
-        assert self.genes
-        labels = {}
-        for column, names in (("gene", self.genes.names), ("gene_id", self.genes.ids)):
-            encoded = [name.encode() for name in (self.missing, *map(self.quote, names))]
-            labels[column] = b"".join(encoded), np.cumsum([0, *map(len, encoded)])
-        return labels
+def kept_names(source: Source, names: list[str]) -> list[str]:
+    """The headers of a sheet's own columns; one that is also ours gets `input_` in front."""
+    taken, kept = {*names, *source.kept.columns}, []
+    for name in source.kept.columns:
+        clash = name in names or name in ("allele", "record")
+        while clash:
+            name = f"input_{name}"
+            clash = name in taken
+        kept.append(name)
+    return kept
 
-    def column(self, name: str, scored: Scored) -> Part:
-        if name == "alt":
-            return scored.records.alts(scored.allele)
-        if name == "status":
-            return Labels(scored.status[scored.allele], STATUS_NAMES)
-        if name in ("gene", "gene_id"):
-            text, edges = self._gene_labels[name]
-            return Spans(text, edges[scored.gene + 1], edges[scored.gene + 2])
-        if name == "strand" and self.genes:
-            values = np.where(scored.gene >= 0, self.genes.strand[scored.gene], 0)
-        elif name in scored.columns:
-            values = scored.columns[name]
-        else:
-            return self.missing.encode()
-        if name.endswith("strand"):
-            return Labels((values > 0) + 2 * (values < 0), [self.missing, "+", "-"])
-        return Fixed(values, _decimals(name), missing=self.missing.encode())
+
+def with_kept(table: pl.DataFrame, source: Source, names: list[str]) -> pl.DataFrame:
+    if not source.kept.width:
+        return table.select(names)
+    kept = source.kept[table["record"]]
+    kept.columns = kept_names(source, names)
+    return table.select(names).hstack(kept)
+
+
+def _as_cell(text: pl.Expr) -> pl.Expr:
+    """On one line, and not to be taken for a formula by a spreadsheet."""
+    text = text.str.replace_all(r"[\t\r\n]+", " ")
+    return pl.when(text.str.contains(f"(?s)^{FORMULA.pattern}")).then("'" + text).otherwise(text)
 
 
 class TableFormat:
-    """A tab-separated row for each ALT allele and gene."""
+    """A tab-separated row for each allele and transcript."""
 
-    def __init__(self, scorer: VariantScorer) -> None:
-        self._layout = _Layout(scorer, "NA", lambda name: " ".join(name.split()))
-        self.names = [*RECORD_COLUMNS, *self._layout.names]
-        self.header = "\t".join(self.names).encode() + b"\n"
+    def __init__(self, source: Source, names: list[str]) -> None:
+        self._source, self._names, self._kept = source, names, kept_names(source, names)
+        header = pl.select(_as_cell(pl.lit(pl.Series([*names, *self._kept])))).to_series()
+        self.header = "\t".join(header).encode() + b"\n"
 
-    def format(self, scored: Scored) -> bytes:
-        record = scored.records.record[scored.allele]
-        given = [scored.records.column(column, record) for column in (CHROM, POS, ID, REF)]
-        return format_table([*given, *(self._layout.column(n, scored) for n in self._layout.names)])
+    def format(self, table: pl.DataFrame, records: Records | None) -> bytes:
+        table = rounded(with_kept(table, self._source, self._names))
+        texts = (name for name in table.columns if name in _USERS_TEXT or name in self._kept)
+        table = table.with_columns(
+            _as_cell(pl.nth(table.get_column_index(name))).alias(name) for name in texts
+        )
+        text = table.write_csv(
+            include_header=False, separator="\t", null_value="NA", quote_style="never"
+        )
+        return text.encode()
 
 
 class VcfFormat:
-    """Every record as it was, with three fields to filter on and one that holds the whole table."""
+    """Every record as it was, with fields to filter on and one that holds the whole table."""
 
-    def __init__(self, scorer: VariantScorer, vcf: Vcf) -> None:
-        self._layout = _Layout(scorer, ".", escape)
-        model = escape(scorer.model.name).replace('"', "").replace("\\", "")
+    def __init__(self, source: Source, names: list[str], model: str) -> None:
+        if source.vcf is None:
+            raise UsageError(
+                f"VCF output needs VCF input; names go to a table, which has {COLUMNS[1]} too"
+            )
+        self._names = names[GIVEN.index("alt") :]
+        model = escape(model).replace('"', "").replace("\\", "")
         fields = [
+            ("SW_SCORE", "A", "Float", "How likely the allele is to alter splicing, from 0 to 1"),
+            ("SW_VERDICT", "A", "String", "likely, uncertain or unlikely"),
+            (
+                "SW_CONSEQUENCE",
+                "A",
+                "String",
+                "The predicted change to the transcript with that score",
+            ),
             ("SW_MAX", "A", "Float", "Largest loss or gain of a splice site, from 0 to 1"),
-            ("SW_EFFECT", "A", "Float", "Largest change at a nearest exon, from -1 (weaker) to 1"),
+            ("SW_EFFECT", "A", "Float", "Largest change at an exon, from -1 (weaker) to 1"),
             ("SW_STATUS", "A", "String", "scored, or why the allele was not"),
             (
                 "Splicewise",
                 ".",
                 "String",
                 f"Splicing effect of each ALT allele on each gene, by the model {model}. "
-                f"Format: {'|'.join(self._layout.names)}",
+                f"Format: {'|'.join(self._names)}",
             ),
         ]
-        self._writer = InfoWriter(vcf.header, [InfoField(*field) for field in fields])
+        self._writer = InfoWriter(source.vcf.header, [InfoField(*field) for field in fields])
         self.header = self._writer.header
 
-    def format(self, scored: Scored) -> bytes:
-        records, alleles = scored.records, len(scored.status)
-        missing = np.full(len(scored.allele), np.nan)
-        largest = np.maximum.reduce([scored.columns.get(name, missing) for name in EVENTS])
-        effect = scored.columns.get("effect", missing)
-        by_allele: dict[str, Part] = {
-            key: Fixed(pick(x, best_of_groups(scored.allele, abs(x), alleles)), 3, missing=b".")
-            for key, x in (("SW_MAX", largest), ("SW_EFFECT", effect))
-        }
-        by_allele["SW_STATUS"] = Labels(scored.status, STATUS_NAMES)
+    def format(self, table: pl.DataFrame, records: Records | None) -> bytes:
+        assert records
+        cells = rounded(table.select(self._names)).with_columns(escaped(pl.col(pl.String)))
+        row = cells.select(pl.concat_str(pl.all().cast(pl.String).fill_null("."), separator="|"))
+        worst, strongest = (
+            pl.col("score").fill_null(-1).arg_max(),
+            pl.col("effect").abs().fill_null(-1).arg_max(),
+        )
+        by_allele = (
+            table.with_columns(row=row.to_series(), largest=pl.max_horizontal(EVENTS))
+            .group_by("record", "allele", maintain_order=True)
+            .agg(
+                SW_SCORE=pl.col("score").max(),
+                SW_VERDICT=pl.col("verdict").get(worst),
+                SW_CONSEQUENCE=pl.col("consequence").get(worst),
+                SW_MAX=pl.col("largest").max(),
+                SW_EFFECT=pl.col("effect").get(strongest),
+                SW_STATUS=pl.col("status").get(worst),
+                Splicewise=pl.col("row").str.join(","),
+                no_alt=(pl.col("alt") == ".").all(),
+            )
+        )
+        keys = by_allele.columns[2:-1]
+        joined = (
+            rounded(by_allele)
+            .group_by("record", maintain_order=True)
+            .agg(pl.col(keys).cast(pl.String).fill_null(".").str.join(","), pl.col("no_alt").all())
+        )
+        fields = [pl.format(f";{key}={{}}", key) for key in keys]
         # A record without ALT alleles must have no values in a field that has one for each.
-        alts = records.column(ALT)
-        no_alt = (alts.ends - alts.starts == 1) & (records.text[alts.starts] == ord("."))
-        values = []
-        for key, part in by_allele.items():
-            joined = join_by_record(key, [part], records.record)
-            values.append(joined._replace(ends=np.where(no_alt, joined.starts, joined.ends)))
-        parts = [
-            p for name in self._layout.names for p in (b"|", self._layout.column(name, scored))
-        ]
-        values.append(join_by_record("Splicewise", parts[1:], records.record[scored.allele]))
-        return self._writer.format(records, values)
+        added = joined.select(pl.when("no_alt").then(fields[-1]).otherwise(pl.concat_str(fields)))
+        return self._writer.format(records, np.asarray(joined["record"]), added.to_series())

@@ -1,134 +1,190 @@
-"""Scores whole files or tables of variants."""
+"""Scores whole files, lists or tables of variants."""
 
-import csv
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from io import BytesIO
-from typing import TYPE_CHECKING, BinaryIO, Literal, TypeAlias
+from typing import TYPE_CHECKING, BinaryIO, Literal, TypeAlias, TypeVar
 
-from splicewise.errors import DataError
+import polars as pl
+
 from splicewise.formats.fasta import Sequences
 from splicewise.formats.files import PathLike
-from splicewise.formats.vcf import COLUMNS, Records, Vcf, open_vcf, read_vcf
-from splicewise.genome.sequence import Genome, as_genome
+from splicewise.genome.builds import open_reference
+from splicewise.genome.sequence import Genome
+from splicewise.genome.transcripts import Transcripts
 from splicewise.parallel import ordered_map
 from splicewise.sites.models.base import SiteModel
 from splicewise.sites.models.registry import load_model
 from splicewise.variants.audit import Auditor, Summary
-from splicewise.variants.output import WHOLE_NUMBERS, TableFormat, VcfFormat
-from splicewise.variants.scorer import Scored, VariantScorer
+from splicewise.variants.inputs import Batch, Source, Variants, open_variants
+from splicewise.variants.output import TableFormat, VcfFormat, kept_names, with_kept
+from splicewise.variants.scorer import DISTANCE, Shown, VariantScorer
+from splicewise.variants.table import column_names, tabulate
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from splicewise.formats.annotation import Annotation, Source
+    from splicewise.formats import annotation as annotations
 
-Variants: TypeAlias = "PathLike | bytes | pd.DataFrame"
-DISTANCE = 50
-_TEXT_COLUMNS = ("contig", "id", "ref", "alt", "status")
+Genes: TypeAlias = "annotations.Source | annotations.Annotation | Transcripts | None"
+Result = TypeVar("Result")
+
+
+class Run:
+    """One input on its way to rows."""
+
+    def __init__(self, scorer: VariantScorer, source: Source, details: bool, threads: int) -> None:
+        self.scorer, self.source, self.details, self.threads = scorer, source, details, threads
+        self.names = column_names(scorer, details)
+        self.summary = Summary()
+
+    def results(self, finish: Callable[[pl.DataFrame, Batch], Result]) -> Iterator[Result]:
+        """What `finish` makes of each batch's table, in order.
+
+        Each is held back for one batch, so that a short file which is refused gives nothing.
+        """
+
+        def work(batch: Batch) -> tuple[pl.DataFrame, Result]:
+            table = tabulate(self.scorer, self.scorer.score(batch.alleles), self.details)
+            return table, finish(table, batch)
+
+        auditor, held = Auditor(self.source, self.scorer.genome, self.summary), []
+        for table, result in ordered_map(work, self.source.batches, self.threads):
+            auditor.add(table)
+            yield from held
+            held = [result]
+        auditor.finish()
+        yield from held
+
+    def table(self) -> pl.DataFrame:
+        parts = list(self.results(lambda table, _: with_kept(table, self.source, self.names)))
+        return (
+            pl.concat(parts)
+            if parts
+            else pl.DataFrame(schema=[*self.names, *kept_names(self.source, self.names)])
+        )
+
+    def write(
+        self,
+        output: BinaryIO,
+        format: Literal["tsv", "vcf"],
+        watch: Callable[[pl.DataFrame], None] | None = None,
+    ) -> None:
+        """`watch` is shown each batch's rows, in order."""
+        source, names = self.source, self.names
+        layout = (
+            VcfFormat(source, names, self.scorer.model.name)
+            if format == "vcf"
+            else TableFormat(source, names)
+        )
+        header = layout.header
+        for table, text in self.results(
+            lambda table, batch: (table, layout.format(table, batch.records))
+        ):
+            if watch:
+                watch(with_kept(table, source, names))
+            output.write(header + text)
+            header = b""
+        output.write(header)
+
+
+@contextmanager
+def open_run(
+    variants: Variants,
+    genome: Sequences | Genome,
+    annotation: Genes = None,
+    model: PathLike | SiteModel = "deep",
+    *,
+    transcripts: Shown = "main",
+    details: bool = False,
+    column: str | None = None,
+    distance: int = DISTANCE,
+    threads: int = 1,
+) -> Iterator[Run]:
+    loaded = load_model(model)
+    opened, genes = open_reference(genome, annotation)
+    scorer = VariantScorer(loaded, opened, genes, distance, transcripts)
+    with open_variants(variants, opened, genes, scorer.flank, column) as source:
+        yield Run(scorer, source, details, threads)
 
 
 def write_variants(
     variants: Variants,
     output: BinaryIO,
     genome: Sequences | Genome,
-    annotation: "Source | Annotation | None" = None,
-    model: PathLike | SiteModel = "context",
+    annotation: Genes = None,
+    model: PathLike | SiteModel = "deep",
     *,
     format: Literal["tsv", "vcf"] = "tsv",
+    transcripts: Shown = "main",
+    details: bool = False,
+    column: str | None = None,
     distance: int = DISTANCE,
     threads: int = 1,
 ) -> Summary:
-    """Stream the scores of any number of variants to `output`. See `score_variants`."""
-    model = load_model(model).for_edits()
-    with _open(variants) as vcf:
-        genome = as_genome(genome)
-        scorer = VariantScorer(model, genome, _read(annotation), distance)
-        layout = VcfFormat(scorer, vcf) if format == "vcf" else TableFormat(scorer)
-
-        def score(records: Records) -> tuple[Scored, bytes]:
-            scored = scorer.score(records)
-            return scored, layout.format(scored)
-
-        # Text is held back for one chunk, so that a short file which is refused writes nothing.
-        auditor, header, held = Auditor(vcf, genome), layout.header, b""
-        for scored, text in ordered_map(score, vcf.chunks, threads):
-            auditor.add(scored)
-            output.write(held)
-            header, held = b"", header + text
-        summary = auditor.finish()
-        output.write(header + held)
-    return summary
+    """Stream the rows of any number of variants to `output`. See `score_variants`."""
+    with open_run(
+        variants,
+        genome,
+        annotation,
+        model,
+        transcripts=transcripts,
+        details=details,
+        column=column,
+        distance=distance,
+        threads=threads,
+    ) as run:
+        run.write(output, format)
+    return run.summary
 
 
 def score_variants(
     variants: Variants,
     genome: Sequences | Genome,
-    annotation: "Source | Annotation | None" = None,
-    model: PathLike | SiteModel = "context",
+    annotation: Genes = None,
+    model: PathLike | SiteModel = "deep",
     *,
+    transcripts: Shown = "main",
+    details: bool = False,
+    column: str | None = None,
     distance: int = DISTANCE,
     threads: int = 1,
 ) -> "pd.DataFrame":
-    """The table of `splicewise variants`: a row for each ALT allele and gene.
+    """The table of `splicewise variants`: a row for each allele and gene, with unrounded numbers.
 
-    `variants` is a VCF or BCF file, VCF text as bytes, or a table with the columns `contig`,
-    `position` (from 1), `ref` and `alt`. `genome` is a FASTA file or `{name: sequence}`. Sites are
-    sought within `distance` bases of each variant, on both strands unless a gene gives one.
+    `variants` is a name or a list of names, a VCF, list or sheet (a path, or content as bytes), or
+    a table with the columns `contig`, `position` (from 1), `ref` and `alt`. `genome` is a FASTA
+    file, `{name: sequence}`, "GRCh38" or "GRCh37". `transcripts="all"` gives a row for each
+    transcript, and `details` adds the sites behind the answer. Sites are sought within `distance`
+    bases of each variant, on both strands unless a gene gives one.
 
-    >>> import pandas as pd
-    >>> variant = pd.DataFrame({"contig": ["a"], "position": [24], "ref": ["G"], "alt": ["A"]})
-    >>> genome = {"a": "A" * 20 + "CAGGTAAGT" + "A" * 20}
-    >>> table = score_variants(variant, genome, model="maxent")
+    >>> genome = {"a": "A" * 40 + "CAGGTAAGT" + "A" * 40}
+    >>> table = score_variants("a:g.44G>A", genome, model="maxent", details=True)
     >>> table[["status", "donor_loss_junction", "donor_loss_strand"]].values.tolist()
-    [['scored', 23, '+']]
+    [['scored', 43, '+']]
     """
+    with open_run(
+        variants,
+        genome,
+        annotation,
+        model,
+        transcripts=transcripts,
+        details=details,
+        column=column,
+        distance=distance,
+        threads=threads,
+    ) as run:
+        return _as_pandas(run.table())
+
+
+def _as_pandas(table: pl.DataFrame) -> "pd.DataFrame":
     import pandas as pd
 
-    text = BytesIO()
-    write_variants(variants, text, genome, annotation, model, distance=distance, threads=threads)
-    text.seek(0)
-    names = text.readline().decode().split()
-    labels = [n for n in names if n in _TEXT_COLUMNS or n.startswith("gene") or "strand" in n]
-    text.seek(0)
-    table = pd.read_csv(
-        text,
-        sep="\t",
-        quoting=csv.QUOTE_NONE,
-        encoding_errors="replace",
-        dtype=dict.fromkeys(names, float) | dict.fromkeys(labels, str) | {"position": int},
-        keep_default_na=False,
-        na_values={name: ["NA"] for name in names if name not in _TEXT_COLUMNS},
-    )
-    return table.astype({name: "Int64" for name in names if name.endswith(WHOLE_NUMBERS)})
+    def column(values: pl.Series) -> pd.Series:
+        if values.dtype.is_float():
+            return pd.Series(values.to_numpy(), dtype=float)
+        if values.dtype.is_integer():
+            plain = values.name == "position" and not values.has_nulls()
+            return pd.Series(values.to_numpy(), dtype=int if plain else "Int64")
+        return pd.Series(values.to_list(), dtype="str")
 
-
-@contextmanager
-def _open(variants: Variants) -> Iterator[Vcf]:
-    if isinstance(variants, bytes):
-        yield read_vcf(BytesIO(variants), "the VCF text")
-    elif isinstance(variants, str) or hasattr(variants, "__fspath__"):
-        with open_vcf(variants) as vcf:
-            yield vcf
-    else:
-        yield read_vcf(BytesIO(_as_vcf(variants)), "the table of variants")
-
-
-def _as_vcf(table: "pd.DataFrame") -> bytes:
-    if missing := [name for name in ("contig", "position", "ref", "alt") if name not in table]:
-        raise DataError(
-            f"the table of variants lacks {', '.join(missing)}; "
-            "expected the columns contig, position, ref and alt"
-        )
-    fixed = table.reindex(columns=["contig", "position", "id", "ref", "alt", *COLUMNS[5:]])
-    return fixed.to_csv(
-        sep="\t", na_rep=".", header=COLUMNS, index=False, float_format="%.15g"
-    ).encode()
-
-
-def _read(annotation: "Source | Annotation | None") -> "Annotation | None":
-    if annotation is None:
-        return None
-    from splicewise.formats.annotation import Annotation, read_annotation
-
-    return annotation if isinstance(annotation, Annotation) else read_annotation(annotation)
+    return pd.DataFrame({values.name: column(values) for values in table})

@@ -1,88 +1,232 @@
-"""Scores a VCF chunk by chunk: a row for each ALT allele and gene."""
+"""Scores a batch of alleles: a row for each allele and transcript that is shown."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from splicewise.errors import UsageError
-from splicewise.formats.vcf import Records
-from splicewise.genome.contigs import ContigMatcher
+from splicewise.genome.fit import check_fit
 from splicewise.genome.sequence import Genome
+from splicewise.genome.transcripts import Transcripts
 from splicewise.sites.models.base import SiteModel
+from splicewise.variants import score
+from splicewise.variants.changes import EVENTS, Changes, Largest, compare, largest_changes
 from splicewise.variants.edits import Edits, Status, find_edits
-from splicewise.variants.effects import Columns, Comparison, search_flank, widest_flank
-from splicewise.variants.exons import AnnotatedSites
-from splicewise.variants.vep import plugin_columns
+from splicewise.variants.evidence import Evidence, weigh
+from splicewise.variants.haplotypes import junctions_of
+from splicewise.variants.layout import Layout, lay_out, touched
+from splicewise.variants.outcomes import Outcome, Outcomes
+from splicewise.variants.screen import NEAR, near_annotation, worth_scoring
+from splicewise.variants.symbolic import spell_out
 
-if TYPE_CHECKING:
-    from splicewise.formats.annotation import Annotation
+DISTANCE = 300
+LONGEST_DISTANCE = 10_000
+GROUP_BASES = 1 << 20  # of haplotypes at a time, so that their scores stay in the cache
+Shown = Literal["main", "all"]
 
-BATCH_BASES = 1 << 20  # of haplotypes at a time, so that their scores stay in the cache
+
+class Pairs(NamedTuple):
+    """An edit on the strand of one gene; without a gene or its strand, on each strand."""
+
+    allele: NDArray[np.int64]
+    edits: Edits
+    strand: NDArray[np.int64]
+
+
+@dataclass
+class Rows:
+    """A row for each allele and transcript, or for each allele if there is no annotation."""
+
+    pair: NDArray[np.int64]
+    other_pair: NDArray[np.int64]  # of the other strand; the same where the gene has one strand
+    transcript: NDArray[np.int64]  # -1 for none
+    score: NDArray[np.float64]
+    evidence: NDArray[np.float64]  # [field of Evidence, row]
+    shown: NDArray[np.bool_]
 
 
 class Scored(NamedTuple):
-    """The rows of one chunk, in the order of its alleles."""
-
-    records: Records
+    alleles: pl.DataFrame
     status: NDArray[np.int64]  # for each allele
-    allele: NDArray[np.int64]
-    gene: NDArray[np.int64]  # -1 for none
-    columns: Columns
+    pairs: Pairs
+    largest: Largest
+    rows: Rows
+    outcomes: dict[int, Outcome]  # by row
+
+
+def _groups(costs: NDArray, most: int) -> Iterator[slice]:
+    starts = np.flatnonzero(np.diff(costs.cumsum() // most, prepend=-1))
+    return (slice(first, last) for first, last in pairwise([*starts, len(costs)]))
 
 
 class VariantScorer:
-    """Holds what all chunks share. `score` may be called from several threads."""
+    """Holds what all batches share. `score` may be called from several threads."""
 
     def __init__(
-        self, model: SiteModel, genome: Genome, annotation: "Annotation | None", distance: int
+        self,
+        model: SiteModel,
+        genome: Genome,
+        transcripts: Transcripts | None,
+        distance: int = DISTANCE,
+        shown: Shown = "main",
+        screen: bool = True,
     ) -> None:
-        if distance < 0:
-            raise UsageError(f"the distance is {distance}; expected 0 or more bases")
-        self.model, self.genome, self.distance = model, genome, distance
-        self.plugin = model.name == "maxentscan"
-        self._matcher = ContigMatcher(genome.lengths)
-        self.annotated = None
-        if annotation:
-            from splicewise.variants.genes import GeneIndex
+        if not 0 <= distance <= LONGEST_DISTANCE:
+            raise UsageError(f"the distance is {distance}; expected 0 to {LONGEST_DISTANCE} bases")
+        if shown not in ("main", "all"):
+            raise UsageError(f"transcripts is {shown!r}; expected 'main' or 'all'")
+        self.model, self.genome, self.transcripts = model.for_edits(), genome, transcripts
+        self.distance, self.shown, self.screen = distance, shown, screen
+        self.flank = max(distance, NEAR) + self.model.reach
+        self._fitted: set[str] = set()
+        self._outcomes = None if transcripts is None else Outcomes(transcripts, genome)
 
-            self.annotated = AnnotatedSites(GeneIndex(annotation, genome), genome, model)
+    def score(self, alleles: pl.DataFrame) -> Scored:
+        """`alleles` has the columns that `inputs` describes."""
+        edits, status = find_edits(spell_out(alleles, self.genome), self.genome, self.flank)
+        pairs, rows = self._pair_up(alleles, edits, status)
+        changes = np.full((len(Largest._fields) - 1, len(EVENTS), len(pairs.allele)), np.nan)
+        changes[0] = 0
+        largest = Largest(*changes, np.zeros(len(pairs.allele)))  # type: ignore[call-arg]
+        scored = Scored(alleles, status, pairs, largest, rows, {})
+        own = pairs.edits
+        sizes = own.end - own.start + own.inserted_length + 2 * own.slack
+        chosen = self._screened(pairs, rows, sizes)
+        for group in _groups(sizes[chosen] + 4 * self.flank, GROUP_BASES):
+            self._score_pairs(scored, chosen[group])
+        self._score_without_genes(scored)
+        return scored
 
-    def score(self, records: Records) -> Scored:
-        names = [self._matcher.find(name) or "" for name in records.contigs]
-        edits, status = find_edits(records, self.genome, names, widest_flank(self.model))
+    def _pair_up(self, alleles: pl.DataFrame, edits: Edits, status: NDArray) -> tuple[Pairs, Rows]:
         allele = np.flatnonzero(status == Status.SCORED)
-        gene, strand = np.full_like(allele, -1), np.zeros_like(allele)
-        if self.annotated:
-            genes, valid = self.annotated.genes, edits[allele]
-            codes = np.array([genes.contig_codes.get(name, -1) for name in names])
-            contig = codes[records.contig[records.record[allele]]]
-            touching, gene = genes.overlapping(contig, valid.start, valid.end + valid.slack)
+        transcript, gene = np.full((2, len(allele)), -1)
+        strand = np.zeros_like(allele)
+        asked = alleles["asked"].to_numpy()
+        if (genes := self.transcripts) is not None:
+            names = alleles["chromosome"].gather(allele)
+            self._check_fit(set(names.unique()))
+            codes = {name: code for code, name in enumerate(genes.contigs)}
+            contig = names.replace_strict(codes, default=-1, return_dtype=pl.Int64).to_numpy()
+            touching, transcript = touched(genes, contig, edits[allele])
             status[allele] = Status.NO_GENE
-            allele, strand = allele[touching], genes.strand[gene]
+            allele = allele[touching]
             status[allele] = Status.SCORED
-        batches = list(self._score_batches(edits[allele], strand, gene))
+            gene, strand = genes.gene[transcript], genes.strand[transcript].astype(np.int64)
+        opens = (np.diff(allele, prepend=-1) != 0) | (np.diff(gene, prepend=-1) != 0)
+        counts = 1 + (strand[opens] == 0)
+        owner = np.repeat(np.flatnonzero(opens), counts)
+        either = np.where(np.diff(owner, prepend=-1) == 0, -1, 1)
+        pairs = Pairs(
+            allele[owner], edits[allele[owner]], np.where(strand[owner], strand[owner], either)
+        )
+        group = opens.cumsum() - 1
+        last = (counts.cumsum() - 1)[group]
+        # A gene's rows open with its main transcript, but a name may ask for another.
+        wanted = (transcript == asked[allele]) & (transcript >= 0)
+        shown = wanted | (opens & ~np.isin(group, group[wanted])) | (self.shown == "all")
+        evidence = np.repeat(np.array(Evidence.of_nothing())[:, None], len(allele), axis=1)
+        return pairs, Rows(
+            last - counts[group] + 1, last, transcript, np.zeros(len(allele)), evidence, shown
+        )
 
-        # Each allele that was not scored gets one row, with missing values.
-        rows = np.repeat(np.arange(len(status)), np.bincount(allele, minlength=len(status)).clip(1))
-        scored = status[rows] == Status.SCORED
-        columns = {}
-        for name in batches[0] if batches else ():
-            columns[name] = np.full(len(rows), np.nan)
-            columns[name][scored] = np.concatenate([batch[name] for batch in batches])
-        row_genes = np.full(len(rows), -1)
-        row_genes[scored] = gene
-        return Scored(records, status, rows, row_genes, columns)
+    def _check_fit(self, contigs: set[str]) -> None:
+        assert self.transcripts is not None
+        if contigs - self._fitted:
+            check_fit(self.transcripts, self.genome, contigs)
+            self._fitted |= contigs
 
-    def _score_batches(self, edits: Edits, strand: NDArray, gene: NDArray) -> Iterator[Columns]:
-        sizes = edits.end - edits.start + edits.inserted_length + 2 * edits.slack
-        sizes = (sizes + 4 * search_flank(self.model, self.distance)) * (1 + (strand == 0))
-        starts = np.flatnonzero(np.diff(sizes.cumsum() // BATCH_BASES, prepend=-1))
-        for first, last in pairwise([*starts, len(sizes)]):
-            rows = slice(first, last)
-            comparison = Comparison(
-                self.model, edits[rows], strand[rows], self.distance, self.annotated, gene[rows]
-            )
-            yield comparison.columns() | (plugin_columns(comparison) if self.plugin else {})
+    def _layout(self, pairs: Pairs, rows: Rows, chosen: NDArray) -> tuple[NDArray, Layout | None]:
+        """The rows of the chosen pairs that have a transcript with a strand, and those."""
+        if self.transcripts is None:
+            return np.empty(0, np.int64), None
+        low, high = np.searchsorted(rows.pair, [chosen[0], chosen[-1] + 1])
+        own = rows.pair[low:high]
+        found = low + np.flatnonzero(np.isin(own, chosen) & (own == rows.other_pair[low:high]))
+        pair = np.searchsorted(chosen, rows.pair[found])
+        return found, lay_out(self.transcripts, rows.transcript[found], pair, pairs.edits[chosen])
+
+    def _screened(self, pairs: Pairs, rows: Rows, sizes: NDArray) -> NDArray[np.int64]:
+        """The pairs that the full model must score."""
+        every = np.arange(len(sizes))
+        if not self.screen or not len(every):
+            return every
+        passed = sizes > NEAR  # the middle of a long edit can hold anything
+        if layout := self._layout(pairs, rows, every)[1]:
+            passed |= near_annotation(layout, pairs.edits, self.distance)
+        rest = np.flatnonzero(~passed)
+        for group in _groups(
+            np.full(len(rest), 4 * (NEAR + self.model.glance_reach)), GROUP_BASES // 4
+        ):
+            own = rest[group]
+            passed[own] = worth_scoring(self.model, pairs.edits[own], pairs.strand[own])
+        return np.flatnonzero(passed)
+
+    def _score_pairs(self, scored: Scored, chosen: NDArray) -> None:
+        pairs, rows = scored.pairs, scored.rows
+        found, layout = self._layout(pairs, rows, chosen)
+        changes = compare(
+            self.model, pairs.edits[chosen], pairs.strand[chosen], layout, self.distance
+        )
+        for whole, part in zip(scored.largest, largest_changes(changes), strict=True):
+            whole[..., chosen] = part
+        if layout is None:
+            return
+        evidence = weigh(changes, layout, self.model.enhancers)
+        scores = score.combine(evidence)
+        # A site that cannot be scored may be the one that matters.
+        hidden = np.isnan(scored.largest.change[:, rows.pair[found]]).any(axis=0)
+        scores[hidden & (scores < score.LIKELY)] = np.nan
+        rows.evidence[:, found], rows.score[found] = evidence, scores
+        rows.shown[found] |= _harmed_isoforms(layout, evidence, scores, rows.shown[found])
+        self._work_out(scored, found, changes, layout, evidence)
+
+    def _work_out(
+        self, scored: Scored, found: NDArray, changes: Changes, layout: Layout, evidence: Evidence
+    ) -> None:
+        assert self._outcomes
+        pairs, rows = scored.pairs, scored.rows
+        flagged = np.flatnonzero(rows.shown[found] & (score.verdicts(rows.score[found]) > 0))
+        pair = rows.pair[found[flagged]]
+        origins = junctions_of(pairs.edits[pair], pairs.strand[pair], np.zeros_like(pair))
+        weakening = score.weakening(evidence)[flagged]
+        columns: Any = flagged, rows.transcript[found[flagged]], origins, weakening
+        for row, *rest in zip(*(column.tolist() for column in columns), strict=True):
+            if outcome := self._outcomes.of(changes, layout, row, *rest):
+                scored.outcomes[int(found[row])] = outcome
+
+    def _score_without_genes(self, scored: Scored) -> None:
+        rows, change = scored.rows, scored.largest.change
+        bare = np.flatnonzero(rows.pair != rows.other_pair)
+        both = np.concatenate([change[:, rows.pair[bare]], change[:, rows.other_pair[bare]]])
+        scores = score.without_genes(np.fmax.reduce(both, initial=0))
+        rows.score[bare] = np.where(
+            np.isnan(both).any(axis=0) & (scores < score.LIKELY), np.nan, scores
+        )
+
+
+def _harmed_isoforms(
+    layout: Layout, evidence: Evidence, scores: NDArray, shown: NDArray
+) -> NDArray:
+    """One row for each harmed site that no shown row of the gene accounts for."""
+    verdict = score.verdicts(scores)
+    harmed = (score.verdicts(score.harm(evidence)) > 0) & (evidence.exon >= 0)
+    if not (harmed & ~shown).any():
+        return shown
+    cut = layout.first[:-1] + 2 * evidence.exon.astype(int) + score.at_donor(evidence)
+    table = pl.DataFrame(
+        {"pair": layout.pair, "site": layout.cuts[cut], "verdict": verdict}
+        | {"shown": shown, "harmed": harmed, "score": scores}
+    ).with_row_index()
+    best_shown = pl.col("verdict").filter("shown").max().over("pair")
+    covered = (pl.col("shown") & pl.col("harmed")).any().over("pair", "site")
+    worse = (pl.col("verdict") > best_shown) | ((pl.col("verdict") == 2) & ~covered)
+    extra = table.filter("harmed", ~pl.col("shown"), worse)
+    best = extra.sort("score", descending=True, maintain_order=True).unique(
+        ["pair", "site"], keep="first"
+    )
+    return np.isin(np.arange(len(shown)), best["index"].to_numpy())

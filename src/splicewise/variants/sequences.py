@@ -17,7 +17,7 @@ from splicewise.variants.copies import Alignment, align_copy
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_MODEL = "context"
+DEFAULT_MODEL = "deep"
 _NEARBY = Window(50, 50)  # a site that cannot be scored is listed if an edit lies this near
 
 _MOTIF = {"donor": Window(0, 2), "acceptor": Window(2, 0)}

@@ -7,61 +7,76 @@ from numpy.typing import NDArray
 
 from splicewise.compiled import kernel
 from splicewise.genome.motifs import CORE, SITES, Site
-from splicewise.variants.effects import Columns, Comparison
-from splicewise.variants.haplotypes import (
-    ALTERNATIVE,
-    REFERENCE,
-    Haplotypes,
-    best_of_groups,
-    build_haplotypes,
-    pick,
-)
+from splicewise.sites.models.base import SiteModel
+from splicewise.variants.details import Columns, strand_signs
+from splicewise.variants.edits import Edits
+from splicewise.variants.haplotypes import ALTERNATIVE, REFERENCE, Haplotypes, build_haplotypes
+from splicewise.variants.layout import Layout, lay_out
+from splicewise.variants.scorer import Scored, VariantScorer
 
 
-def plugin_columns(comparison: Comparison) -> Columns:
+def names(annotated: bool) -> list[str]:
+    found = [f"MaxEntScan_{part}" for part in ("ref", "alt", "diff") if annotated]
+    parts = "ref", "alt", "ref_comp", "diff", "strand"
+    return found + [f"MES-SWA_{site}_{part}" for site in SITES for part in parts]
+
+
+def columns(scorer: VariantScorer, scored: Scored, shown: NDArray) -> Columns:
     """The plugin's three default fields and its sliding-window set."""
     # The plugin takes an indel at one place only: the leftmost, for a normalised VCF.
-    edits = replace(comparison.edits, slack=np.zeros_like(comparison.edits.slack))
-    haplotypes = build_haplotypes(edits, comparison.strand, CORE["acceptor"].length - 1)
-    columns = _at_annotated_site(comparison, haplotypes) if comparison.annotated else {}
+    edits = replace(scored.pairs.edits, slack=np.zeros_like(scored.pairs.edits.slack))
+    strand, model = scored.pairs.strand, scorer.model
+    haplotypes = build_haplotypes(edits, strand, CORE["acceptor"].length - 1)
+    own, other = scored.rows.pair[shown], scored.rows.other_pair[shown]
+    found: Columns = {}
+    if scorer.transcripts is not None:
+        layout = lay_out(scorer.transcripts, scored.rows.transcript[shown], own, edits)
+        found |= _at_annotated_site(model, haplotypes, layout, edits.is_snv[own] & (own == other))
     for site in SITES:
-        columns |= _sliding_window(comparison, haplotypes, site)
-    return columns
+        values = _sliding_window(model, haplotypes, edits, site)
+        pair = np.where(
+            values["alt"][other] > np.nan_to_num(values["alt"][own], nan=-np.inf), other, own
+        )
+        found |= {f"MES-SWA_{site}_{name}": value[pair] for name, value in values.items()}
+        found[f"MES-SWA_{site}_strand"] = strand_signs(
+            strand[pair] * np.isfinite(values["alt"][pair])
+        )
+    return found
 
 
-def _at_annotated_site(comparison: Comparison, haplotypes: Haplotypes) -> Columns:
+def _at_annotated_site(
+    model: SiteModel, haplotypes: Haplotypes, layout: Layout, snv: NDArray
+) -> Columns:
     """For an SNV in the window of an annotated site; a donor's comes before an acceptor's."""
-    assert comparison.annotated
-    genes, edits, gene = comparison.annotated.genes, comparison.edits, comparison.gene
-    start = np.where(comparison.strand > 0, edits.start, edits.end)
-    ref, alt = scores = np.full((2, comparison.rows), np.nan)
+    ref, alt = scores = np.full((2, len(snv)), np.nan)
+    row, offset, kind = layout._replace(pair=np.arange(len(snv))).sites()
     for site in reversed(SITES):
-        offset = genes.site_near(site, gene, start, CORE[site].after - 1, CORE[site].before)
-        pair = np.flatnonzero(edits.is_snv & np.isfinite(offset))
-        junctions = haplotypes.at[:, pair] + offset[pair].astype(np.int64)
-        found = comparison.model.score_at(site, haplotypes.bases, junctions.ravel())
-        scores[:, comparison.row[pair]] = found.reshape(2, -1)
+        near = snv[row] & (kind == SITES.index(site))
+        near &= (offset > -CORE[site].after) & (offset <= CORE[site].before)
+        junctions = haplotypes.at[:, layout.pair[row[near]]] + offset[near]
+        scores[:, row[near]] = model.score_at(site, haplotypes.bases, junctions.ravel()).reshape(
+            2, -1
+        )
     return {"MaxEntScan_ref": ref, "MaxEntScan_alt": alt, "MaxEntScan_diff": ref - alt}
 
 
-def _sliding_window(comparison: Comparison, haplotypes: Haplotypes, site: Site) -> Columns:
+def _sliding_window(
+    model: SiteModel, haplotypes: Haplotypes, edits: Edits, site: Site
+) -> dict[str, NDArray]:
     """The best of all windows that overlap the allele, whatever their dinucleotide."""
     window = CORE[site]
     counts = haplotypes.length.ravel() + window.length - 1
     firsts = counts.cumsum() - counts
     origins = haplotypes.at.ravel() - (window.after - 1)
     junctions = np.repeat(origins - firsts, counts) + np.arange(counts.sum())
-    scores = comparison.model.score_at(site, haplotypes.bases, junctions)
+    scores = model.score_at(site, haplotypes.bases, junctions)
     best = _first_maximum(scores, firsts, counts).reshape(2, -1)
     ref, alt = scores[best]
     # An SNV is compared with the reference in the frame of its own best window.
     firsts = firsts.reshape(2, -1)
     in_frame = best[ALTERNATIVE] - firsts[ALTERNATIVE] + firsts[REFERENCE]
-    compared = scores[np.where(comparison.edits.is_snv, in_frame, best[REFERENCE])]
-    values = {"ref": ref, "alt": alt, "ref_comp": compared, "diff": compared - alt}
-    values["strand"] = comparison.strand
-    stronger = best_of_groups(comparison.row, alt, comparison.rows)
-    return {f"MES-SWA_{site}_{name}": pick(value, stronger) for name, value in values.items()}
+    compared = scores[np.where(edits.is_snv, in_frame, best[REFERENCE])]
+    return {"ref": ref, "alt": alt, "ref_comp": compared, "diff": compared - alt}
 
 
 @kernel

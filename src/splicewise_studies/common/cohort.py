@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from splicewise.formats.files import PathLike, open_input, open_output
 from splicewise.formats.vcf import Records, open_vcf
-from splicewise.formats.vcf_output import open_vcf_output
 from splicewise.genome.contigs import ContigMatcher
 from splicewise.genome.sequence import Genome
 
@@ -54,7 +53,7 @@ def split_vcf(
 
 def join_scored(pieces: Sequence[PathLike], path: PathLike, format: str) -> None:
     """Join tables or VCFs under the header of the first."""
-    with open_vcf_output(path) as whole:
+    with open_output(path) as whole:
         for number, piece in enumerate(pieces):
             with open_input(piece) as stream:
                 if number:

@@ -12,7 +12,7 @@ from splicewise.evaluation.curves import auc_roc
 from splicewise.formats.dna import encode
 from splicewise.genome.motifs import CORE, SITES
 from splicewise.sites.models.base import SiteModel
-from splicewise.variants import score_variants
+from splicewise import score_variants
 from splicewise_studies.common.uncertainty import bootstrap_interval
 
 BASELINE = "MaxEntScan difference"

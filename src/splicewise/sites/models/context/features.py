@@ -71,6 +71,19 @@ def _base(bases: Bases, at: int, low: int, high: int) -> np.uint8:
 
 
 @tight
+def _first_from(ordered: Junctions, value: int) -> int:
+    """`np.searchsorted`, whose compiled form would make every run import SciPy."""
+    low, high = 0, len(ordered)
+    while low < high:
+        middle = (low + high) >> 1
+        if ordered[middle] < value:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@tight
 def running_sums(
     bases: Bases,
     first: int,
@@ -159,7 +172,7 @@ def _describe(
     for row in range(len(junctions)):
         junction = junctions[row]
         if row == block_end:
-            record = np.searchsorted(ends, junction)
+            record = _first_from(ends, junction)
             low, high = ends[record - 1] + 1, ends[record]
             block_end += 1
             while block_end < len(junctions) and junctions[block_end] <= min(
@@ -169,7 +182,7 @@ def _describe(
             first = junction - SPAN
             count = junctions[block_end - 1] + SPAN + 1 - first
             running_sums(bases, first, count, low, high, vectors, sums, words)
-            nearest = np.searchsorted(partners, junction - LONGEST)
+            nearest = _first_from(partners, junction - LONGEST)
         centre, out = junction - first, kept * FEATURES
 
         linear = spread(0.0)
