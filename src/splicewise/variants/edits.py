@@ -99,7 +99,7 @@ def find_edits(
     reference, shift[placed] = fetch_excerpts(
         genome, names, contig[placed], low[placed] - flank, high[placed] + flank
     )
-    inserted, inserted_at = np.empty(alt_length.sum(), np.uint8), alt_length.cumsum() - alt_length
+    inserted, inserted_at = np.zeros(alt_length.sum(), np.uint8), alt_length.cumsum() - alt_length
     spans = np.stack([ref_end - ref_length, ref_end, ref_end, alt_end], axis=1)
     bounds = np.stack([low, start, end, high], axis=1) + shift[:, None]
     found = _normalise(text, CODES, spans, reference, bounds, inserted, inserted_at, status)
