@@ -19,7 +19,7 @@ from splicewise.variants.sequences import compare_sequences
 MOTIFS = ["CAGGTAAGT", "TTTTCTTTCCAGG", "ACTTACCTG", "CCTGGAAAGAAAA", "ACACAC", *"ACGT" * 3]
 
 
-@pytest.fixture(scope="module", params=["maxent", "context"])
+@pytest.fixture(scope="module", params=["maxent", "deep"])
 def model(request):
     return request.param
 
@@ -88,7 +88,7 @@ def test_a_destroyed_motif_is_a_loss_however_weak_the_site(model, edited):
 
 
 def test_every_real_donor_of_a_gene_can_be_lost(pytestconfig):
-    demo, model = pytestconfig.rootpath / "resources/demo", load_model("context")
+    demo, model = pytestconfig.rootpath / "resources/demo", load_model("deep")
     lines = gzip.decompress((demo / "chrX_excerpt.bed.gz").read_bytes()).decode().splitlines()
     genome, weak = Genome(demo / "chrX_excerpt.fa.gz"), 0
     for gene in (line.split() for line in lines if line.split()[3] in ("WDR45", "GYG2")):

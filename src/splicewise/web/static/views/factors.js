@@ -26,7 +26,7 @@ export function factorsView(settings) {
     inputs: [proteins],
     options: [prevalence],
     sample: { file: "proteins.fa", label: "seven human proteins" },
-    modelTitle: "Sequence alone",
+    modelTitle: "Family (composition and known relatives)",
     compute: (job) => call("factors", job),
     render({ rows, notes }, job, memory) {
       const columns = [nameColumn("Protein", "protein"), probabilityColumn(5)];
