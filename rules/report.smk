@@ -6,6 +6,7 @@ include: "inputs/report.smk"
 
 rule report:
     input:
+        note_report_is_planned,
         **page_inputs(*SECTIONS),
     output:
         # All runs share these two, so switching assembles the page again and nothing else.

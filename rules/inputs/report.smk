@@ -13,6 +13,7 @@ RUNS = "results/runs"
 KEPT = f"{RUNS}/{run_name(config)}"
 SECTIONS = {study: section_outputs(study)["section"] for study in config["studies"]}
 STARTED = time.time()
+PLANNED = set()
 
 DEFAULTS = default_config(ROOT / "config", config["data"])
 CHANGES = differences(DEFAULTS, settings_of(config, *SECTIONS))
@@ -29,6 +30,12 @@ COMPARED = config["compare"] or [run_name(DEFAULTS), run_name(config)]
 def page_inputs(*studies):
     swept = {f"{s}_sweep": SWEEP_SECTIONS[s] for s in studies if s in SWEEP_SECTIONS}
     return {study: SECTIONS[study] for study in studies} | swept
+
+
+def note_report_is_planned(wildcards):
+    """An input function without files. Snakemake calls it only if the run makes the report."""
+    PLANNED.add("report")
+    return []
 
 
 def compared_files(wildcards):
@@ -63,7 +70,7 @@ def write_incomplete_report():
     """After a failure, report the studies that finished, and why the others did not."""
     finished = {study: path for study, path in SECTIONS.items() if is_finished(study, path, config)}
     unfinished = [study for study in SECTIONS if study not in finished]
-    if not unfinished:
+    if not (unfinished and PLANNED):
         return
     page, errors = "results/report.html", read_errors(f"{LOGS}/report.log", STARTED)
     # Without this output, the next run cannot take the incomplete page for whole.

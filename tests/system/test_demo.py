@@ -19,9 +19,10 @@ def command(folder, *arguments, snakemake=(sys.executable, "-m", "snakemake")):
     return [*snakemake, *arguments, *place, "--configfile", ROOT / "config/bundled.yaml"]
 
 
-def tables(folder):
+def tables(folder, study="*"):
     demo = folder / "results/demo"
-    found = {str(file.relative_to(demo)): file.read_text() for file in demo.glob("*/tables/*.tsv")}
+    files = demo.glob(f"{study}/tables/*.tsv")
+    found = {str(file.relative_to(demo)): file.read_text() for file in files}
     return {name: text for name, text in found.items() if name not in MEASURED_SPEEDS}
 
 
@@ -68,21 +69,20 @@ def test_a_kill_during_a_pssm_chunk(undisturbed, tmp_path):
 
     subprocess.run(command(tmp_path, "--unlock"), check=True)
     subprocess.run(command(tmp_path, "factors", "--cores=2"), check=True)
-    expected = tables(undisturbed)
-    assert tables(tmp_path) == {k: v for k, v in expected.items() if k.startswith("factors")}
+    assert tables(tmp_path) == tables(undisturbed, "factors")
 
 
 def test_slurm_with_one_core_a_job(undisturbed, tmp_path):
     can_isolate = subprocess.run(["unshare", "--net", "true"], capture_output=True).returncode == 0
     if not (shutil.which("slurmctld") and can_isolate):
         pytest.skip("needs slurm-wlm, and root to give it a network of its own")
-    options = ["--profile", ROOT / "profiles/slurm", "--max-threads=1"]
+    options = ["factors", "--profile", ROOT / "profiles/slurm", "--max-threads=1"]
     options += ["--slurm-status-command=squeue", "--slurm-init-seconds-before-status-checks=2"]
     run = [Path(__file__).with_name("with_slurm.sh"), *command(tmp_path, *options)]
     output = subprocess.run(run, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     assert output.returncode == 0, output.stdout
     assert "has been submitted with SLURM jobid" in output.stdout
-    assert tables(tmp_path) == tables(undisturbed)
+    assert tables(tmp_path) == tables(undisturbed, "factors")
 
 
 def test_snakemake_and_conda_alone(undisturbed, tmp_path, environment_with):

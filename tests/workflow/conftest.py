@@ -72,6 +72,7 @@ class Project:
             shutil.copytree(ROOT / name, folder / name, ignore=ignored)
         for name in FRAME.split():
             self.write(name, (ROOT / name).read_text())
+        self.write("rules/factors_shipped.smk", "")  # it builds on the real factor study
         for name, text in FILES.items():
             self.write(name, text)
         config = yaml.safe_load((ROOT / "config/schema/defaults.yaml").read_text())

@@ -158,5 +158,5 @@ def test_the_summary_for_the_manual(section, tmp_path, found, verdict):
     page, figure = tmp_path / "results.md", tmp_path / "results.png"
     write_summary([section.path], figure, page, {"seed": (1, 2)}, demo=False)
     assert f"| It works. | Sensitivity | 74.0% | {found:.1%} | **{verdict}.**" in page.read_text()
-    assert "from a full run with `seed: 2`" in page.read_text()
+    assert "on downloaded data with `seed: 2`" in page.read_text()
     assert figure.read_bytes().startswith(b"\x89PNG")

@@ -41,6 +41,8 @@ def test_a_failed_source_blocks_only_its_own_study(project):
 
 def test_a_failure_does_not_pass_off_an_earlier_runs_results(project):
     project.run()
+    project.run("donors", "--config", "donors={data: maxentscan}", status=1)
+    assert project.findings() == UNDISTURBED  # that run was not to make the whole report
     project.run("--config", "donors={data: maxentscan}", status=1)
     assert project.findings() == UNDISTURBED[:1]
     assert "Not finished: donors." in project.report.read_text()

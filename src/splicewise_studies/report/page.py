@@ -92,7 +92,8 @@ def _load(name: str, path: Path, numbers: Counter[str]) -> dict[str, Any]:
             continue
         parts[-1]["blocks"].append(block)
         if "file" in block:
-            file, series = path.parent / block["file"], f"{block['kind'].title()} {name[0].upper()}"
+            letter = name[0].upper() if name in STUDIES else "S"
+            file, series = path.parent / block["file"], f"{block['kind'].title()} {letter}"
             numbers[series] += 1
             block["number"] = f"{series}{numbers[series]}"
             block["id"] = f"{name}-{block['kind']}-{file.stem}"

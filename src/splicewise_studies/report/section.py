@@ -52,7 +52,7 @@ class Section:
             "data": MARKDOWN.render(data),
         }
         self.claims: list[dict[str, Any]] = []
-        self.measures: list[dict[str, Any]] = []
+        self._measures: dict[str, Measure] = {}
         self.stand_ins: list[str] = []
         self.findings: list[str] = []
         self.blocks: list[dict[str, Any]] = []
@@ -73,9 +73,8 @@ class Section:
 
     def measure(self, measure: Measure) -> None:
         """A main number outside any claim. Sweeps plot these, and `compare` lists them."""
-        if any(other["name"] == measure.name for other in self.measures):
+        if self._measures.setdefault(measure.name, measure) is not measure:
             raise ValueError(f"two measures are named {measure.name}")
-        self.measures.append(measure.described())
 
     def stand_in(self, text: str) -> None:
         """What this run used in place of the paper's data, in a line for the first screen."""
@@ -126,8 +125,13 @@ class Section:
 
     def save(self) -> None:
         """Write section.json, from which the report is assembled."""
-        parts = "claims", "measures", "stand_ins", "findings", "blocks"
-        content = self.header | {part: getattr(self, part) for part in parts}
+        content = self.header | {
+            "claims": self.claims,
+            "measures": [measure.described() for measure in self._measures.values()],
+            "stand_ins": self.stand_ins,
+            "findings": self.findings,
+            "blocks": self.blocks,
+        }
         with open_output(self.path) as handle:
             handle.write(json.dumps(content, indent=1).encode())
 

@@ -5,14 +5,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
 from splicewise.errors import UsageError
 from splicewise.formats.files import open_output
-from splicewise_studies.report.style import BLUE, GREY, ORANGE, new_figure
+from splicewise_studies.report.style import BLUE, GREEN, GREY, ORANGE, RED, new_figure
 from splicewise_studies.workflow.settings import show_setting
 
 Study = dict[str, Any]
+COLOURS = {"held": GREEN, "did not hold": RED, "not judged": GREY}
 
 
 def write_summary(
@@ -28,7 +31,8 @@ def write_summary(
     if not studies:
         raise UsageError("none of these studies has a claim to summarise")
     changed = ", ".join(f"`{key}: {show_setting(value)}`" for key, (_, value) in changes.items())
-    run = f"{'the demo' if demo else 'a full run'} with {changed or 'the default settings'}"
+    data = "the demo" if demo else "a run on downloaded data"
+    run = f"{data} with {changed or 'the default settings'}"
     lines = [
         f"# Results\n\n`snakemake summary` wrote this page from {run}.\n",
         f"![Each published number beside this run's]({Path(figure).name})\n",
@@ -51,24 +55,23 @@ def _row(title: str, claim: dict[str, Any]) -> str:
 
 
 def _plot(studies: list[Study]) -> Figure:
-    rows = [
-        [(m, c["verdict"]) for c in study["claims"] for m in c["measures"]] for study in studies
-    ]
-    sizes = list(map(len, rows))
-    height = 0.6 + 0.25 * sum(sizes) + 0.55 * len(sizes)
-    figure, axes = new_figure(len(rows), 1, height, squeeze=False, height_ratios=sizes)
-    for panel, study, measures in zip(axes.flat, studies, rows, strict=True):
+    claims = [(study["title"], claim) for study in studies for claim in study["claims"]]
+    sizes = [max(len(claim["measures"]), 1) for _, claim in claims]
+    height = 0.4 + 0.25 * sum(sizes) + 0.75 * len(sizes)
+    figure, axes = new_figure(len(claims), 1, height, 9.5, squeeze=False, height_ratios=sizes)
+    for panel, (title, claim), size in zip(axes.flat, claims, sizes, strict=True):
+        measures = claim["measures"]
         places = range(len(measures))
-        paper, found = ([m[key] for m, _ in measures] for key in ("published", "found"))
-        for place, pair in enumerate(zip(paper, found, strict=True)):
-            panel.plot(pair, [place, place], color=GREY, linewidth=0.8)
+        paper, found = (np.array([m[k] for m in measures], float) for k in ("published", "found"))
+        panel.hlines(places, paper, found, color=GREY, linewidth=0.8)
         panel.plot(paper, places, "o", color=ORANGE, markersize=8, label="Paper")
         panel.plot(found, places, "D", color=BLUE, markersize=5, label="This run")
-        panel.set_yticks(places, [measure["name"] for measure, _ in measures])
-        panel.set_ylim(len(measures) - 0.5, -0.5)
-        panel.set_title(study["title"], loc="left")
-        verdicts = panel.secondary_yaxis("right")
-        verdicts.set_ticks(places, [verdict for _, verdict in measures])
-        verdicts.tick_params(length=0)
+        panel.set_yticks(places, [measure["name"] for measure in measures])
+        panel.set_ylim(size - 0.5, -0.5)
+        if all(measure["found_text"].endswith("%") for measure in measures):
+            panel.xaxis.set_major_formatter(PercentFormatter(1))
+        panel.set_title(f"{title}\n{claim['text']}", loc="left", fontsize=9)
+        verdict = claim["verdict"]
+        panel.set_title(verdict.capitalize(), loc="right", weight="bold", color=COLOURS[verdict])
     figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure

@@ -42,6 +42,7 @@ def _plot(found: pd.DataFrame, setting: str) -> Figure:
     columns = min(found.shape[1], COLUMNS)
     rows = math.ceil(found.shape[1] / columns)
     figure, axes = new_figure(rows, columns, 0.4 + 2 * rows, 2.5 * columns, squeeze=False)
+    figure.set_layout_engine("constrained", hspace=0.1, wspace=0.05)
     numbers = pd.to_numeric(found.index, errors="coerce")
     # Seeds and windows have no order, so no line joins them.
     ordered = not numbers.isna().any() and setting != "seed"

@@ -92,6 +92,7 @@ def _check_inputs(inputs: list[str], digests: dict[str, str]) -> None:
     """Set aside any input that has changed since a job wrote it, so that it is made again."""
     damaged = [f for f in inputs if f in digests and reuse.content_digest(f) != digests[f]]
     for file in damaged:
+        shutil.rmtree(f"{file}.damaged", ignore_errors=True)
         os.replace(file, f"{file}.damaged")
     if damaged:
         raise DataError(

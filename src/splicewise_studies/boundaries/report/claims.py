@@ -24,7 +24,7 @@ def add_claims(section: Section, tables: Tables, paper: pd.DataFrame, demo: bool
         for site in SITES
         for kind, fate in (("real", "kept"), ("false", "removed"))
     ]
-    text = "A few rules keep real splice sites and remove the false ones within 50 bases."
+    text = "A few rules tell real splice sites from false ones nearby, at these rates."
     claim_shares(section, text, shares, demo)
 
     exons = tables["exon_check"].query("unit == 'exon' and model == 'published'").iloc[0]
@@ -43,7 +43,8 @@ def add_claims(section: Section, tables: Tables, paper: pd.DataFrame, demo: bool
         for (kind, fate), count in counts.items()
         for cases in [int(printed[f"held-out genes: exons, {kind}"])]
     ]
-    claim_shares(section, "The rules remove most of an exon finder's false exons.", shares, demo)
+    text = "They remove two thirds of an exon finder's false exons, and few true ones."
+    claim_shares(section, text, shares, demo)
 
     learned = tables["held_out"].query("model == 'learned'").set_index("site")["false_left_share"]
     for site in SITES:

@@ -34,13 +34,13 @@ def add_claims(section: Section, run: Run, paper: pd.DataFrame) -> None:
         reason = "These are not the paper's sites, window and ratios."
         reason = DEMO if run.demo else reason
         section.claim(accurate, [sae], None, reason)
-        section.claim(level, equals, None, reason)
+        section.claim(level, [sae, *equals], None, reason)
     else:
         lowest = sae.published - Z_95 * (published("SE of AUC-ROC", "sae") or 0)
         held = bool(sae.found >= lowest)
         test = f"{'At least' if held else 'Below'} {lowest:.3f}, the paper's lower 95% limit."
         section.claim(accurate, [sae], held, test)
-        section.claim(level, equals, *_is_level(run, ratio))
+        section.claim(level, [sae, *equals], *_is_level(run, ratio))
     section.measure(Measure("AUC-PR of SAE", areas["auc_pr"]["sae"]))
     by_gene = run.tables["gene_areas"].query("site == 'donor' and folds == 'genes'")
     for area, name in (("auc_roc", "AUC-ROC"), ("auc_pr", "AUC-PR")):

@@ -70,7 +70,7 @@ def _add_claim(section: Section, run: Run, paper: pd.DataFrame, demo: bool) -> N
         )
         for measure, (ours, theirs) in cases.items()
     ]
-    text = "An SVM on dipeptides, PSSMs and domains finds unseen splicing factors."
+    text = "An SVM on dipeptides, PSSMs and domains finds new factors, at these rates."
     claim_shares(section, text, shares, demo)
     section.measure(Measure("AUC-ROC of the paper's best model", found["auc_roc"]))
 
