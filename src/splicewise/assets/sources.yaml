@@ -96,6 +96,133 @@ vexseq:
   url: https://raw.githubusercontent.com/gagneurlab/MMSplice_paper/89e9885c39604945885b462ff5b7c7f08c47f269/data/vexseq/HepG2_delta_PSI_CAGI_training_sided.csv
   sha256: c8d7d02aa5581cab4d377a864aae8aefc905d44d46d513f9b81fa971054d10da
   credit: Vex-seq, from the CAGI challenge by way of the MMSplice paper; terms unchecked
+clinical:
+  file: predictions.csv
+  url: https://raw.githubusercontent.com/YStrauch/CI-SpliceAI__Comparison/55d966b7ac180b7ef8a30cef6208702f2901218b/predictions/joined/predictions.csv
+  sha256: 2837d0d6a37843a71fdd7a2443279936fa5978a349572aedf832e02e17b5ce58
+  credit: Clinical variants tested on RNA, with other tools' scores (Strauch et al. 2022, CC BY 4.0)
+mfass:
+  file: MFASS.info.sort.vcf
+  url: https://raw.githubusercontent.com/CCICB/introme/c11f91db309c6f9aa09ccf5842872435172f01d3/AG_check/files/MFASS.info.sort.vcf
+  sha256: 5afb53940a09bd9912155192711cac7cf03bad0107c485f25148f240af1c56a2
+  credit: MFASS (Cheung et al. 2019), by way of Introme
+
+grch38_genes:
+  file: GCF_000001405.40_GRCh38.p14_genomic.gtf.gz
+  url: https://ftp.ncbi.nlm.nih.gov/genomes/all/GCF/000/001/405/GCF_000001405.40_GRCh38.p14/GCF_000001405.40_GRCh38.p14_genomic.gtf.gz
+  starts_with: "#"
+  credit: NCBI's RefSeq annotation
+# The stretches that the studies use have their digests in resources/gencode/grch38_regions.bed.gz.
+grch38_chr1:
+  file: hg38/chr1.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr1.fa.gz
+  starts_with: ">"
+  credit: &grch38 GRCh38 (Genome Reference Consortium)
+grch38_chr2:
+  file: hg38/chr2.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr2.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr3:
+  file: hg38/chr3.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr3.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr4:
+  file: hg38/chr4.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr4.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr5:
+  file: hg38/chr5.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr5.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr6:
+  file: hg38/chr6.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr6.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr7:
+  file: hg38/chr7.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr7.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr8:
+  file: hg38/chr8.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr8.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr9:
+  file: hg38/chr9.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr9.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr10:
+  file: hg38/chr10.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr10.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr11:
+  file: hg38/chr11.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr11.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr12:
+  file: hg38/chr12.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr12.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr13:
+  file: hg38/chr13.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr13.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr14:
+  file: hg38/chr14.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr14.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr15:
+  file: hg38/chr15.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr15.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr16:
+  file: hg38/chr16.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr16.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr17:
+  file: hg38/chr17.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr17.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr18:
+  file: hg38/chr18.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr18.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr19:
+  file: hg38/chr19.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr19.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr21:
+  file: hg38/chr21.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr21.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chr22:
+  file: hg38/chr22.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chr22.fa.gz
+  starts_with: ">"
+  credit: *grch38
+grch38_chrX:
+  file: hg38/chrX.fa.gz
+  url: https://hgdownload.soe.ucsc.edu/goldenPath/hg38/chromosomes/chrX.fa.gz
+  starts_with: ">"
+  credit: *grch38
 
 uniprot_human:
   file: uniprot_human.tsv.gz
