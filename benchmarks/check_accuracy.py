@@ -57,8 +57,7 @@ def calibration_rows(genes, genome, model):
     """Among introns of which a tenth are wrong, as the probabilities assume."""
     real = check_introns(genome, trials.as_bed(genes), model).probability.dropna()
     moved = trials.all_slips(genes, "nearest", genome)
-    introns = [trials.intron_at(t, edge) for edge, t in moved]
-    wrong = check_introns(genome, trials.as_bed(introns), model).probability.dropna()
+    wrong = check_introns(genome, trials.as_junctions(moved), model).probability.dropna()
     edges = [0, 0.1, 0.5, 0.9, 0.99, 1]
     stated = np.r_[real, wrong]
     weights = np.r_[np.full(len(real), 0.9 / len(real)), np.full(len(wrong), 0.1 / len(wrong))]

@@ -23,7 +23,7 @@ from splicewise.genome.sequence import Genome
 from splicewise_studies.boundaries import trials
 
 # What right and wrong boundaries are taken to consist of.
-OTHER_ISOFORMS = 0.05
+OTHER_ISOFORMS = 0.01
 SLIPS = {"nearest": 0.55, "nearby": 0.15, "blind": 0.15, "far": 0.15}
 # The share of junctions that are wrong with nothing to show it, as in a paralogue of the gene.
 UNEXPLAINED = 0.003
@@ -31,13 +31,20 @@ UNEXPLAINED = 0.003
 
 def doubts(cases, genome):
     """A function from weights to the doubt of each case's boundary."""
-    checked = check_features(genome, trials.as_bed(trials.intron_at(t, edge) for edge, t in cases))
+    checked = check_features(genome, trials.as_junctions(cases))
     judged, rows = checked.verdicts, trials.rows_of(cases)
-    rows = rows[~np.isnan(checked.evidence.own[rows]) & ~judged.minor[rows]]
+    rows = rows[
+        ~np.isnan(judged.own[rows]) & (checked.evidence.length[rows] > -5) & ~judged.minor[rows]
+    ]
     motif = judged.motif[rows]
-    kinds = is_canonical(motif, checked.claims.boundaries.acceptor[rows]), motif == GC, False
+    has_motif, gc = is_canonical(motif, checked.claims.boundaries.acceptor[rows]), motif == GC
     evidence, rivals = judged.evidence[rows].astype(float), judged.rivals[rows].astype(float)
-    return lambda weights: odds.doubt(odds.claimed(evidence, *kinds, weights), rivals, weights)
+
+    def doubt(weights):
+        own = odds.claimed(evidence, has_motif, gc, False, weights)
+        return odds.doubt(own, rivals + weights.odd * ~has_motif, weights)
+
+    return doubt
 
 
 def fit_sites(genes, sites, genome):
@@ -53,7 +60,9 @@ def fit_sites(genes, sites, genome):
         weights = odds.Weights(*values)
         return sum(share * np.logaddexp(0, sign * of(weights)).mean() for of, share, sign in parts)
 
-    return odds.Weights(*minimize(loss, odds.WEIGHTS).x.round(1).tolist())
+    # Few real donors are GC, so their weight is held to what the rarity of GC can explain.
+    bounds = [(None, 4 if name == "gc" else None) for name in odds.Weights._fields[:-1]]
+    return odds.Weights(*minimize(loss, odds.WEIGHTS[:-1], bounds=bounds).x.round(1).tolist())
 
 
 def fit_reads(sam, introns, genome):
@@ -71,7 +80,9 @@ def fit_reads(sam, introns, genome):
         wrong = UNEXPLAINED + (1 - UNEXPLAINED) * wrong
         return -np.nansum(np.log(np.where(right, 1 - wrong, wrong) + 1e-12))
 
-    bounds = [(0, None) if name == "reads" else (None, None) for name in ReadWeights._fields[:-1]]
+    # Only among noisy reads is a full overhang rare in wrong junctions, so it earns little.
+    limits = {"single": (None, 1.5), "reads": (0, None)}
+    bounds = [limits.get(name, (None, None)) for name in ReadWeights._fields[:-1]]
     return ReadWeights(*minimize(loss, READ_WEIGHTS[:-1], bounds=bounds).x.round(1).tolist())
 
 

@@ -191,7 +191,7 @@ def test_a_site_has_one_verdict_as_a_boundary_and_as_an_alternative(gene, model)
         (b"g 1 9\ng 1 999\n", {}, DataError, "line 2: the feature reaches 999, but g has 50 bases"),
         (b"other 1 9\n", {}, DataError, "such as other.*such as g, h"),
         (b"10 - 30 0.9\n", {}, DataError, "names no sequence"),
-        (b"g 1 9\n", {"model": "nope"}, UsageError, "published, tree, context"),
+        (b"g 1 9\n", {"model": "nope"}, UsageError, "published, tree, .*context"),
         (b"g 1 9\n", {"keep": 0.9}, UsageError, "fixed verdicts"),
         (b"g 1 9\n", {"model": "maxent", "keep": 95}, UsageError, "such as 0.95"),
     ],

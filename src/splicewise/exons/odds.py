@@ -21,12 +21,13 @@ _MINOR_DONOR = encode("TATCCT")  # from the intron's second base
 
 
 class Weights(NamedTuple):
-    """Natural logs, fitted by `benchmarks/check_weights.py`."""
+    """Natural logs, of which `benchmarks/check_weights.py` fits all but the last."""
 
-    stray: float = -0.3  # a wrong boundary has no real site nearby
+    stray: float = 0.5  # a wrong boundary has no real site nearby
     slip: float = -1.0  # a wrong boundary has slipped from a real site
-    floor: float = -3.0  # some real sites look like nothing, so no site's evidence is lower
-    gc: float = 3.0  # wrong boundaries, too, are seldom GC, so its rarity says little
+    floor: float = -3.7  # some real sites look like nothing, so no site's evidence is lower
+    gc: float = 4.0  # wrong boundaries, too, are seldom GC, so its rarity says little
+    odd: float = 1.5  # a boundary without its motif has slipped, if there is a site to slip from
 
 
 WEIGHTS = Weights()

@@ -30,13 +30,13 @@ Case = tuple[int, Transcript]  # a boundary, as an index into `exons.flat`
 Sites = Mapping[tuple[str, int, Site], NDArray[np.int64]]
 
 
-def as_bed(transcripts: Iterable[Transcript]) -> bytes:
+def as_bed(transcripts: Iterable[Transcript], score: str = "0") -> bytes:
     rows = []
     for t in transcripts:
         sizes, offsets = np.diff(t.exons).ravel(), t.exons[:, 0] - t.start
         blocks = (",".join(map(str, each)) for each in (sizes, offsets))
         strand, cds = "+" if t.strand > 0 else "-", t.cds or (t.start, t.start)
-        cells = t.contig, t.start, t.end, t.id, 0, strand, *cds, 0, len(sizes), *blocks
+        cells = t.contig, t.start, t.end, t.id, score, strand, *cds, 0, len(sizes), *blocks
         rows.append("\t".join(map(str, cells)) + "\n")
     return "".join(rows).encode()
 
@@ -155,21 +155,20 @@ def all_slips(genes: Iterable[Transcript], slip: Slip, genome: Genome) -> list[C
     return [(edge, moved) for edge, t in edges if (moved := slipped(t, edge, slip, genome, rng))]
 
 
-def intron_at(t: Transcript, edge: int) -> Transcript:
-    """Just the two exons around the intron that has this boundary."""
-    left = (edge - 1) // 2
-    return replace(t, exons=t.exons[left : left + 2])
+def as_junctions(cases: Iterable[Case]) -> bytes:
+    """The intron of each case, as BED12 that passes for regtools' but has no count of reads."""
+    pairs = (replace(t, id="JUNC1", exons=t.exons[(edge - 1) // 2 :][:2]) for edge, t in cases)
+    return as_bed(pairs, score=".")
 
 
 def rows_of(cases: Sequence[Case]) -> NDArray[np.int64]:
-    """Each case's row among the boundaries of their `intron_at`."""
+    """Each case's row among the boundaries of `as_junctions`."""
     return np.array([2 * number + 1 - edge % 2 for number, (edge, _) in enumerate(cases)])
 
 
 def boundaries_of(cases: Sequence[Case], genome: Genome, model: Model | None) -> pd.DataFrame:
     """The row of `check_boundaries` for each case."""
-    introns = as_bed(intron_at(t, edge) for edge, t in cases)
-    return check_boundaries(genome, introns, model).iloc[rows_of(cases)]
+    return check_boundaries(genome, as_junctions(cases), model).iloc[rows_of(cases)]
 
 
 def _noisy(bases: Bases, rate: float, rng: np.random.Generator) -> Bases:

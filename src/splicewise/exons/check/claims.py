@@ -106,13 +106,13 @@ def _from_alignments(path: str | PathLike[str], genome: Genome) -> Claims:
     lengths, introns = read_introns(path)
     source, contigs = display_name(path), list(lengths)
     matches = match_contigs(contigs, genome.lengths, source, genome.name)
-    for name, found in matches.items():
-        if lengths[name] != genome.lengths[found]:
-            raise DataError(
-                f"{name} has {lengths[name]:,} bases in {source}, but {genome.lengths[found]:,} in "
-                f"{genome.name}; give the genome that the reads were aligned to"
-            )
     contig, start, end, reads, overhang = (column.to_numpy() for column in introns)
+    for name in (contigs[used] for used in np.unique(contig)):
+        if name in matches and lengths[name] != (held := genome.lengths[matches[name]]):
+            raise DataError(
+                f"{name} has {lengths[name]:,} bases in {source}, but {held:,} in {genome.name}; "
+                "give the genome that the reads were aligned to"
+            )
     number = np.arange(len(introns))
     spans = Intervals(contig, start, end, np.zeros(len(number), np.int8), number, number)
     support = Support(reads.astype(float), overhang.astype(float), np.zeros(len(number), bool))

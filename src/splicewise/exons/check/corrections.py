@@ -19,7 +19,7 @@ from splicewise.genome.sequence import Genome
 from splicewise.genome.transcript import Transcript
 from splicewise.genome.transcripts import Transcripts
 
-CERTAIN = 0.95  # the probability from which a site is taken for the one that was meant
+CERTAIN = 0.9  # the probability from which a site is taken for the one that was meant
 OUTCOMES = (
     "moved",
     "left: an exon or intron would vanish",
@@ -53,7 +53,7 @@ class Corrections:
         held = [
             f"  {count:,} {why}" for count, why in zip(left, OUTCOMES[1:], strict=True) if count
         ]
-        return [f"{moved:,} boundaries moved, in {len(self.edits):,} features", *held]
+        return [f"Corrections: {moved:,} made, {sum(left):,} held back", *held]
 
 
 def correct(checked: Checked, genome: Genome) -> Corrections:

@@ -81,7 +81,7 @@ def gather_evidence(claims: Claims, judged: verdicts.Verdicts, known: Known | No
     # An intron that has its motifs on neither strand lacks them on its own.
     lacking = (judged.ruling == verdicts.NO_STRAND) & is_intron.repeat(2)
     own[lacking & np.array(["N" not in each for each in MOTIFS])[judged.motif]] = odds.WEIGHTS.floor
-    doubt = odds.doubt(own, judged.rivals)
+    doubt = odds.doubt(own, judged.rivals + judged.lift)
     if known:
         own = np.where(known.sites, np.fmax(own, _KNOWN_SITE), own)
         doubt = np.where(known.sites, np.fmin(doubt, -_KNOWN_SITE), doubt)

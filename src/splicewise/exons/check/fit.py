@@ -10,8 +10,8 @@ from splicewise.genome.motifs import SITES
 from splicewise.genome.sequence import Genome
 
 _FEWEST = 20  # boundaries
-_LOW = 10  # the percentile of real sites under which a site counts as weak
-_TOO_MANY = 0.25  # the share of weak sites at which a model does not fit
+_LOW = 50  # the percentile of real sites under which a site counts as weak
+_TOO_MANY = 0.7  # the share of weak sites at which a model does not fit
 
 
 def lacks_motifs(claims: Claims, judged: verdicts.Verdicts, genome: Genome) -> str | None:
@@ -36,10 +36,9 @@ def weak_share(claims: Claims, judged: verdicts.Verdicts, judge: Judge) -> tuple
     isoforms and stray alignments, whose sites are weak in any species, weigh little.
     """
     boundaries, fits = claims.boundaries, [judge.model.calibration[site] for site in SITES]
-    low = [
-        odds.evidence_of(fit, np.array(fit.quantiles[_LOW] if fit.quantiles else fit.threshold))
-        for fit in fits
-    ]
+    if not all(fit.quantiles for fit in fits):
+        return 0.0, 0
+    low = [odds.evidence_of(fit, np.array(fit.quantiles[_LOW])) for fit in fits]
     sure = (judged.evidence > judged.rivals) & (judged.ruling > verdicts.MOTIF)
     if not sure.any():
         return 0.0, 0
@@ -56,8 +55,7 @@ def model_misfit(claims: Claims, judged: verdicts.Verdicts, judge: Judge, name: 
     if count < _FEWEST or share < max(_TOO_MANY, _LOW / 100 + 2.5 / np.sqrt(count)):
         return None
     return (
-        f"the model {name} does not fit {claims.source}: it finds {share:.0%} of the "
-        f"sites weak, and {_LOW}% in the species that it learned from. The default models are "
-        "human, --model arabidopsis is for that plant, and `splicewise train` makes one for any "
-        "other species"
+        f"the model {name} does not fit {claims.source}: {share:.0%} of the sites score below the "
+        "median of the species that it learned from. The default models are human, --model "
+        "arabidopsis is for that plant, and `splicewise train` makes one for any other species"
     )

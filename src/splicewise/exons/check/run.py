@@ -25,10 +25,11 @@ from splicewise.exons.verdicts import Verdicts, judge_again, judge_boundaries
 from splicewise.formats.annotation import Annotation, Source
 from splicewise.genome.sequence import Genome
 from splicewise.genome.transcripts import Transcripts
-from splicewise.sites.models.registry import MODEL_NAMES, load_model
+from splicewise.sites.models.registry import load_model
 
 SECOND_MODEL = "deep"
-_IN_DOUBT = (-3.0, 30.0)  # the range of a boundary's doubt in which the second model is asked
+_IN_DOUBT = 4.0, 7.0  # the log odds for and against a boundary within which it is asked
+_MOST_ASKED = 200_000  # boundaries, which take it about two minutes
 
 
 @dataclass(frozen=True)
@@ -77,9 +78,9 @@ def check_features(
     misfit = lacks_motifs(claims, verdicts, genome)
     if not ruled or name in JUDGE_NAMES:  # other rules do not say which species they are for
         misfit = misfit or model_misfit(claims, verdicts, judge, name)
-    if model is None and by_odds and SECOND_MODEL in MODEL_NAMES:
+    if model is None and by_odds:
         second = OddsJudge(Averaged(judge.model, load_model(SECOND_MODEL)))
-        doubtful = in_doubt(gather_evidence(claims, verdicts, known))
+        doubtful = _in_doubt(gather_evidence(claims, verdicts, known))
         judge_again(verdicts, doubtful, claims.boundaries, genome, second, threads)
         name = second.model.name
     if by_odds and claims.kind == "transcript":
@@ -88,7 +89,10 @@ def check_features(
     return Checked(claims, verdicts, evidence, known, name, by_odds, misfit)
 
 
-def in_doubt(evidence: Evidence) -> NDArray[np.bool_]:
-    """The boundaries on which a second opinion could change a verdict."""
-    low, high = _IN_DOUBT
-    return (evidence.doubt > low) & (evidence.doubt < high) & ~evidence.known
+def _in_doubt(evidence: Evidence) -> NDArray[np.bool_]:
+    """The boundaries on which a second opinion could change a verdict, the closest calls first."""
+    wrong = odds.logit(odds.PRIOR) + evidence.doubt - evidence.reads - evidence.length
+    doubtful = (wrong > -_IN_DOUBT[0]) & (wrong < _IN_DOUBT[1]) & ~evidence.known
+    if doubtful.sum() > _MOST_ASKED:
+        doubtful &= abs(wrong) < np.partition(abs(wrong[doubtful]), _MOST_ASKED)[_MOST_ASKED]
+    return doubtful

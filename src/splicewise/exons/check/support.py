@@ -30,10 +30,10 @@ class ReadWeights(NamedTuple):
     """Natural log odds for a junction. `benchmarks/check_weights.py` fits all but the last."""
 
     single: float = 1.5  # it has one read, with a full overhang
-    reads: float = 0.3  # for each factor e in its reads, up to `_MANY`
-    sharing: float = -1.5  # for each factor e by which a junction at one of its sites has more
-    overhang: float = 1.4  # for each factor e in its overhang
-    no_overhang: float = -1.8  # the file gives none
+    reads: float = 1.4  # for each factor e in its reads, up to `_MANY`
+    sharing: float = -1.0  # for each factor e by which a junction at one of its sites has more
+    overhang: float = 1.5  # for each factor e in its overhang
+    no_overhang: float = -1.9  # the file gives none
     many: float = 2.0  # for each factor e beyond `_MANY`, so that thousands outweigh any site
 
 
