@@ -97,14 +97,14 @@ def _graph(
             cut, kind, rise = cuts[index], 1 - index % 2, 0.0
             new, there = moved(cut, kind == 0, start, removed, added)
             if 0 < index < len(cuts) - 1 and low <= cut <= high:
-                ref, alt = follow(changes, pair, kind, cut, new, there)
+                ref, alt = follow(changes, changes.odds, pair, kind, cut, new, there)
                 rise = 0.0 if np.isnan(alt - ref) else alt - ref - weakening * inside
                 # The other copy of a site is as good as annotated, if the first is no use.
                 twin = cut if new != cut else cut + added - removed
                 own = changes.haplotypes.length[REFERENCE, pair]
                 if (copied or rise <= -DESTROYED) and 0 <= cut <= own and added != removed:
                     if 0 <= twin <= changes.haplotypes.length[ALTERNATIVE, pair]:
-                        ref, alt = follow(changes, pair, kind, cut, twin, True)
+                        ref, alt = follow(changes, changes.odds, pair, kind, cut, twin, True)
                         if alt - ref > -DESTROYED:
                             weight = ANNOTATED + (0 if copied else min(alt - ref, 0))
                             count = _put(graph, count, twin, kind, weight, DESTROYED, -1)

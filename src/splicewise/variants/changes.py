@@ -32,6 +32,7 @@ class Changes(NamedTuple):
     distance: int  # how far from the edit sites are sought
     # [kind, junction of the haplotypes]: log odds; -inf if not looked at, NaN if unscorable
     odds: NDArray[np.float32]
+    second: NDArray[np.float32]  # the same by the model's second opinion, or else `odds` itself
     # Sites worth following, in order, as 2 * junction + kind; each reading of them has its odds.
     listed: NDArray[np.int64]
     first: NDArray[np.int64]  # haplotype 2 * pair + side has listed[first[i] : first[i + 1]]
@@ -62,7 +63,12 @@ def compare(
     odds = np.full((len(SITES), len(haplotypes.bases)), -np.inf, np.float32)
     for kind, (site, scores) in enumerate(model.score_both(haplotypes.bases, junctions).items()):
         odds[kind, junctions[site]] = model.calibration[site].log_odds(scores)
-    return Changes(haplotypes, distance, odds, keys, first)
+    second = odds
+    for kind, site in enumerate(SITES if layout else ()):
+        if (opinion := model.second_opinion(haplotypes.bases, site, junctions[site])) is not None:
+            second = odds.copy() if second is odds else second
+            second[kind, junctions[site]] = opinion
+    return Changes(haplotypes, distance, odds, second, keys, first)
 
 
 def within(

@@ -31,10 +31,12 @@ class Evidence(NamedTuple):
     gain_rise: NDArray  # how much its score rose
     gain_lead: NDArray  # over the annotated site that it would replace, or -inf if none is near
     gain_partner: NDArray  # the best site to make a new exon with, or -inf
+    second_ref: NDArray  # the mean score of the exon's sites, by the model's second opinion
+    second_fall: NDArray  # and how far their sum falls
 
     @staticmethod
     def of_nothing() -> list[float]:
-        return [-1, *[np.inf] * 4, 0, 0, 0, -np.inf, 0, -np.inf, -np.inf]
+        return [-1, *[np.inf] * 4, 0, 0, 0, -np.inf, 0, -np.inf, -np.inf, 0, 0]
 
 
 def weigh(changes: Changes, layout: Layout, enhancers: NDArray | None) -> Evidence:
@@ -69,12 +71,12 @@ def _motif_broken(bases: Bases, kind: int, old: int, new: int) -> bool:
 
 @inline
 def follow(
-    changes: Changes, pair: int, kind: int, old: int, new: int, kept: bool
+    changes: Changes, odds: NDArray, pair: int, kind: int, old: int, new: int, kept: bool
 ) -> tuple[float, float]:
     """The log odds of an annotated site at offset `old`, and with the edit at offset `new`."""
     at = changes.haplotypes.at
     old, new = at[REFERENCE, pair] + old, at[ALTERNATIVE, pair] + new
-    ref, alt = float(changes.odds[kind, old]), float(changes.odds[kind, new])
+    ref, alt = float(odds[kind, old]), float(odds[kind, new])
     if not kept or _motif_broken(changes.haplotypes.bases, kind, old, new):
         ref = 0.0 if np.isnan(ref) else ref
         return ref, alt if kept and alt < ref - DESTROYED else ref - DESTROYED
@@ -115,10 +117,12 @@ def _weigh_exons(
         acceptor = donor = np.inf, np.inf
         bearing = 1 / (1 + max(first - start - removed, start - last, 0) / 20)
         if exon > 0 and first >= low:
-            acceptor = follow(changes, pair, 1, first, new_first, has_acceptor and not gone)
+            acceptor = follow(
+                changes, changes.odds, pair, 1, first, new_first, has_acceptor and not gone
+            )
             bearing += max(2 * (acceptor[0] - acceptor[1]), acceptor[1] - acceptor[0])
         if 2 * exon + 2 < len(cuts) and last <= high:
-            donor = follow(changes, pair, 0, last, new_last, has_donor and not gone)
+            donor = follow(changes, changes.odds, pair, 0, last, new_last, has_donor and not gone)
             bearing += max(2 * (donor[0] - donor[1]), donor[1] - donor[0])
         if np.isnan(acceptor[0] + acceptor[1] + donor[0] + donor[1]):
             bearing = DESTROYED  # only a sure loss elsewhere matters more than not knowing
@@ -126,6 +130,15 @@ def _weigh_exons(
             continue
         most, values[0], values[5] = bearing, exon, 0
         values[1], values[2], values[3], values[4] = acceptor[0], acceptor[1], donor[0], donor[1]
+        total = fall = sites = 0.0
+        for kind, old, new, kept in (
+            (1, first, new_first, has_acceptor),
+            (0, last, new_last, has_donor),
+        ):
+            if (acceptor[0] if kind else donor[0]) != np.inf:
+                ref, alt = follow(changes, changes.second, pair, kind, old, new, kept and not gone)
+                total, fall, sites = total + ref, fall + ref - alt, sites + 1
+        values[12], values[13] = total / max(sites, 1), fall
         # First and last exons are never skipped, and long ones lean little on any one word.
         internal = exon > 0 and 2 * exon + 2 < len(cuts)
         if len(enhancers) and internal and first < start + removed and start < last and not gone:
@@ -192,7 +205,9 @@ def _weigh_new_sites(
     rival = index - (index % 2 == kind)
     if 0 < rival < len(cuts) - 1 and low <= cuts[rival] <= high:
         new, kept = moved(cuts[rival], kind == 0, start, removed, added)
-        values[10] = values[8] - follow(changes, pair, kind, cuts[rival], new, kept)[1]
+        values[10] = (
+            values[8] - follow(changes, changes.odds, pair, kind, cuts[rival], new, kept)[1]
+        )
     for key in keys:
         offset, _, alt, _ = new_site(changes, pair, cuts, key, start, removed, added)
         length = (at - offset) * (1 - 2 * kind)

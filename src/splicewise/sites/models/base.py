@@ -97,6 +97,10 @@ class SiteModel:
             found[site] = junctions[odds > IMPLAUSIBLE], odds[odds > IMPLAUSIBLE]
         return found
 
+    def second_opinion(self, bases: Bases, site: Site, junctions: Junctions) -> Scores | None:
+        """Log odds of sorted junctions by a simpler method, which errs in other ways, if any."""
+        return None
+
     def scan_strand(self, bases: Bases) -> Found:
         """Every candidate on the forward strand, in order, with its score."""
         found: Found = {}

@@ -135,6 +135,10 @@ class LocalModel(SiteModel):
         own = [keys & 1 == kind for kind in range(len(SITES))]
         return {site: (keys[rows] >> 1, odds[rows]) for site, rows in zip(SITES, own, strict=True)}
 
+    def second_opinion(self, bases: Bases, site: Site, junctions: Junctions) -> Scores:
+        # Being linear, the gate still sees a change where the network is sure of a site.
+        return self.reader.gate.odds(Text.of(bases), 2 * junctions + SITES.index(site))
+
     def scan_strand(self, bases: Bases) -> Found:
         bases = as_bases(bases)
         donors, acceptors = (find_candidates(bases, site) for site in SITES)
