@@ -10,6 +10,7 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
@@ -18,7 +19,7 @@ from splicewise.cli import commands
 from splicewise.cli.options import note
 from splicewise.errors import SplicewiseError, UsageError
 
-_OUTPUTS = ("output", "filtered")  # the parameters that name files to write
+_OUTPUTS = ("output", "filtered", "plot", "report")  # the parameters that name files to write
 
 
 def _print_version(wanted: bool) -> None:
@@ -56,8 +57,9 @@ def _sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def checked(**options: Any) -> None:
         outputs = [options[name] for name in _OUTPUTS if options.get(name)]
-        for name, given in options.items():
-            is_input = name not in _OUTPUTS and isinstance(given, str | os.PathLike)
+        values = (value for name, value in options.items() if name not in _OUTPUTS)
+        for given in chain.from_iterable(v if isinstance(v, list) else [v] for v in values):
+            is_input = isinstance(given, str | os.PathLike)
             if is_input and any(_same_file(given, output) for output in outputs):
                 raise UsageError(f"the output would replace the input {given}; choose another name")
         command(**options)

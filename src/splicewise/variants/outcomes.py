@@ -35,6 +35,7 @@ class Outcome(NamedTuple):
     runner_up: Consequence | None
     numbered: Span | None  # the part of the RNA that counts from 1; None if numbers would mislead
     lone: bool
+    other_chain: list[int] | None = None  # the runner-up's
 
     def columns(self, likely: bool) -> dict[str, Any]:
         best, other = self.best, self.runner_up
@@ -110,6 +111,5 @@ class Outcomes:
                 )
                 odds = changes.odds[kind, at - start + cut]
                 new_sites.append(NewSite(kind, locus.old_offset(cut), inside, odds))
-        return Outcome(
-            locus, chains[0].cuts, new_sites, best, other, named, bool(transcripts.lone[index])
-        )
+        lone, second = bool(transcripts.lone[index]), chains[1].cuts if other else None
+        return Outcome(locus, chains[0].cuts, new_sites, best, other, named, lone, second)

@@ -67,9 +67,9 @@ class Run:
         self,
         output: BinaryIO,
         format: Literal["tsv", "vcf"],
-        watch: Callable[[pl.DataFrame], None] | None = None,
+        watch: Callable[[pl.DataFrame, pl.DataFrame], None] | None = None,
     ) -> None:
-        """`watch` is shown each batch's rows, in order."""
+        """`watch` is shown each batch in order: its rows, and the `subjects` of those."""
         source, names = self.source, self.names
         layout = (
             VcfFormat(source, names, self.scorer.model.name)
@@ -77,14 +77,19 @@ class Run:
             else TableFormat(source, names)
         )
         header = layout.header
-        for table, text in self.results(
-            lambda table, batch: (table, layout.format(table, batch.records))
+        for table, batch, text in self.results(
+            lambda table, batch: (table, batch, layout.format(table, batch.records))
         ):
             if watch:
-                watch(with_kept(table, source, names))
+                watch(with_kept(table, source, names), subjects(table, batch))
             output.write(header + text)
             header = b""
         output.write(header)
+
+
+def subjects(table: pl.DataFrame, batch: Batch) -> pl.DataFrame:
+    """For each row of a batch's table, its allele, which now asks for the row's transcript."""
+    return batch.alleles[table["allele"]].with_columns(asked=table["transcript_index"])
 
 
 @contextmanager

@@ -33,7 +33,8 @@ def column_names(scorer: VariantScorer, detailed: bool) -> list[str]:
 def tabulate(scorer: VariantScorer, scored: Scored, detailed: bool) -> pl.DataFrame:
     """The shown rows, and a row for each allele without any, in the order of the alleles.
 
-    `allele` is the row of `scored.alleles`, whose `record` comes along too.
+    `allele` is the row of `scored.alleles`, whose `record` comes along too. `transcript_index` is
+    the transcript's place in the annotation.
     """
     shown = np.flatnonzero(scored.rows.shown)
     answers = _answers(scorer, scored, shown)
@@ -55,7 +56,7 @@ def tabulate(scorer: VariantScorer, scored: Scored, detailed: bool) -> pl.DataFr
         .then(pl.concat_str("summary", "reason", separator=" ", ignore_nulls=True))
         .otherwise(pl.coalesce(reason, "summary")),
     )
-    return table.select("allele", "record", *column_names(scorer, detailed))
+    return table.select("allele", "record", "transcript_index", *column_names(scorer, detailed))
 
 
 def _answers(scorer: VariantScorer, scored: Scored, shown: NDArray) -> pl.DataFrame:
@@ -80,6 +81,7 @@ def _answers(scorer: VariantScorer, scored: Scored, shown: NDArray) -> pl.DataFr
         lost=events[::2].max(axis=0) >= events[1::2].max(axis=0),
         bare=pair != other,
         row=shown,
+        transcript_index=transcript,
         **dict(zip(EVENTS, events, strict=True)),
     )
     likely = score.verdicts(rows.score) == score.VERDICTS.index("likely")
