@@ -46,12 +46,20 @@ def test_a_second_run_has_nothing_to_do(undisturbed):
     assert "Nothing to be done" in subprocess.check_output(command(undisturbed, "-n"), text=True)
 
 
-def test_the_oldest_snakemake_plans_the_full_run_and_a_sweep(tmp_path, environment_with):
+def test_the_oldest_snakemake_plans_a_run_and_notices_changes(tmp_path, environment_with):
     oldest = environment_with("snakemake==9.0.0", pinned=False) / "snakemake"
     line = [oldest, "-n", "--snakefile", ROOT / "Snakefile", "--config", "seed=[1, 2]"]
     plan = subprocess.check_output(line, cwd=tmp_path, text=True)
     assert "rule factors_pssm:" in plan
     assert "rule sweep2_donors_report:" in plan
+
+    sites = "results/demo/work/donors/sites.npz"
+    (tmp_path / sites).parent.mkdir(parents=True)
+    (tmp_path / sites).touch()
+    subprocess.run(command(tmp_path, sites, "--touch", "--force", "-c1", snakemake=[oldest]))
+    for seed, expected in ((1, "Nothing to be done"), (2, "rule donors_sites:")):
+        line = command(tmp_path, sites, "-n", "--config", f"seed={seed}", snakemake=[oldest])
+        assert expected in subprocess.check_output(line, text=True)
 
 
 def test_a_kill_during_a_pssm_chunk(undisturbed, tmp_path):
