@@ -76,6 +76,10 @@ class Outcomes:
     ) -> Outcome | None:
         """For a row of `models`, which is transcript `index` with its offset 0 at `origin`."""
         normal, chains = predict(changes, layout, row, weakening)
+        # A site's twin may lie just where the site did, which makes the annotated chain again.
+        chains = [
+            each for each in chains if each.cuts != normal or len(normal) < len(layout.of(row))
+        ]
         if not chains:
             return None
         transcripts, cuts = self._transcripts, layout.of(row)
