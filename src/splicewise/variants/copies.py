@@ -81,8 +81,8 @@ def name_edits(ref: Bases, alt: Bases) -> list[str]:
     """
     cuts, names = align_copy(ref, alt).cuts, []
     for origin, (old, new) in zip(cuts[0].tolist(), _pieces(ref, alt, cuts), strict=False):
-        head = _shared_start(old, new)
-        tail = _shared_start(old[head:][::-1], new[head:][::-1])
+        head = shared_start(old, new)
+        tail = shared_start(old[head:][::-1], new[head:][::-1])
         old, new = (bases[head : len(bases) - tail] for bases in (old, new))
         if len(old) or len(new):
             names.append(_name(origin + head, old, new))
@@ -107,20 +107,20 @@ def _count_matches(ref: Bases, alt: Bases, cuts: Pair) -> int:
     def matches(old: Bases, new: Bases) -> int:
         if len(old) == len(new):
             return int(np.count_nonzero(old == new))
-        shared = _shared_start(old, new) + _shared_start(old[::-1], new[::-1])
+        shared = shared_start(old, new) + shared_start(old[::-1], new[::-1])
         return min(shared, len(old), len(new))
 
     return sum(matches(*pair) for pair in _pieces(ref, alt, cuts))
 
 
-def _shared_start(first: Bases, second: Bases) -> int:
+def shared_start(first: Bases, second: Bases) -> int:
     size = min(len(first), len(second))
     return int(np.append(first[:size] != second[:size], True).argmax())
 
 
 def _shared_ends(ref: Bases, alt: Bases) -> tuple[int, int]:
     """The bases before and after the stretch that differs, which takes in an indel's repeat."""
-    head, tail = _shared_start(ref, alt), _shared_start(ref[::-1], alt[::-1])
+    head, tail = shared_start(ref, alt), shared_start(ref[::-1], alt[::-1])
     shorter = min(len(ref), len(alt))
     if len(ref) != len(alt):
         return min(head, shorter - tail), min(tail, shorter - head)
@@ -129,8 +129,8 @@ def _shared_ends(ref: Bases, alt: Bases) -> tuple[int, int]:
 
 def _cut_between_edits(ref: Bases, alt: Bases) -> Pair:
     """Matching junctions of the sequences, as two rows, with at most one edit between each two."""
-    head = _shared_start(ref, alt)
-    tail = _shared_start(ref[head:][::-1], alt[head:][::-1])
+    head = shared_start(ref, alt)
+    tail = shared_start(ref[head:][::-1], alt[head:][::-1])
     middles = [bases[head : len(bases) - tail] for bases in (ref, alt)]
     cuts = []
     if min(map(len, middles)) >= _ANCHOR:

@@ -55,6 +55,12 @@ class Run:
         auditor.finish()
         yield from held
 
+    def parts(self) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+        """Each batch's rows, and the `subjects` of those."""
+        return self.results(
+            lambda table, batch: (with_kept(table, self.source, self.names), subjects(table, batch))
+        )
+
     def table(self) -> pl.DataFrame:
         parts = list(self.results(lambda table, _: with_kept(table, self.source, self.names)))
         return (
