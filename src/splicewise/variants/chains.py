@@ -11,7 +11,14 @@ from numpy.typing import NDArray
 
 from splicewise.compiled import inline, kernel
 from splicewise.variants.changes import Changes
-from splicewise.variants.evidence import DESTROYED, SHORTEST_EXON, extent, follow, new_site
+from splicewise.variants.evidence import (
+    DESTROYED,
+    SHORTEST_EXON,
+    SHORTEST_INTRON,
+    extent,
+    follow,
+    new_site,
+)
 from splicewise.variants.haplotypes import ALTERNATIVE, REFERENCE
 from splicewise.variants.layout import Layout, count_before, is_deleted, is_duplicated, moved
 
@@ -19,7 +26,6 @@ ANNOTATED = 3.0  # the weight of an annotated site that the edit leaves alone
 UNUSED = -0.5  # the most that any other site can weigh without the edit
 FAINTEST = -11.0
 RETENTION = 1.0  # the cost of keeping an intron, before its length counts
-SHORTEST_INTRON = 50
 MOST_SITES = 400  # new ones in one chain's graph, which bounds the work for a huge insertion
 _NEVER = -1e9
 # The rows of a graph
@@ -97,14 +103,14 @@ def _graph(
             cut, kind, rise = cuts[index], 1 - index % 2, 0.0
             new, there = moved(cut, kind == 0, start, removed, added)
             if 0 < index < len(cuts) - 1 and low <= cut <= high:
-                ref, alt = follow(changes, changes.odds, pair, kind, cut, new, there)
+                ref, alt = follow(changes, changes.blended, pair, kind, cut, new, there)
                 rise = 0.0 if np.isnan(alt - ref) else alt - ref - weakening * inside
                 # The other copy of a site is as good as annotated, if the first is no use.
                 twin = cut if new != cut else cut + added - removed
                 own = changes.haplotypes.length[REFERENCE, pair]
                 if (copied or rise <= -DESTROYED) and 0 <= cut <= own and added != removed:
                     if 0 <= twin <= changes.haplotypes.length[ALTERNATIVE, pair]:
-                        ref, alt = follow(changes, changes.odds, pair, kind, cut, twin, True)
+                        ref, alt = follow(changes, changes.blended, pair, kind, cut, twin, True)
                         if alt - ref > -DESTROYED:
                             weight = ANNOTATED + (0 if copied else min(alt - ref, 0))
                             count = _put(graph, count, twin, kind, weight, DESTROYED, -1)

@@ -19,6 +19,7 @@ from splicewise.variants.haplotypes import (
     readings,
 )
 from splicewise.variants.layout import Layout
+from splicewise.variants.opinions import other_opinions
 
 EVENTS = [f"{site}_{event}" for site in SITES for event in ("loss", "gain")]
 SMALLEST_CHANGE = 0.0005  # in probability; anything less prints as 0.000
@@ -32,7 +33,9 @@ class Changes(NamedTuple):
     distance: int  # how far from the edit sites are sought
     # [kind, junction of the haplotypes]: log odds; -inf if not looked at, NaN if unscorable
     odds: NDArray[np.float32]
-    second: NDArray[np.float32]  # the same by the model's second opinion, or else `odds` itself
+    # The same for annotated sites alone, as `opinions` describes
+    blended: NDArray[np.float32]
+    simple: NDArray[np.float32]
     # Sites worth following, in order, as 2 * junction + kind; each reading of them has its odds.
     listed: NDArray[np.int64]
     first: NDArray[np.int64]  # haplotype 2 * pair + side has listed[first[i] : first[i + 1]]
@@ -54,21 +57,26 @@ def compare(
     _list_touched(haplotypes, _WINDOWS, listed)
 
     keys = np.flatnonzero(listed)
-    first = np.append(
-        np.searchsorted(keys, 2 * (haplotypes.at - haplotypes.before).T.ravel()), len(keys)
-    )
+    first = _firsts(haplotypes, keys)
     _list_readings(haplotypes, keys, first, listed)
     every = np.flatnonzero(listed)
     junctions = {site: every[every & 1 == kind] >> 1 for kind, site in enumerate(SITES)}
     odds = np.full((len(SITES), len(haplotypes.bases)), -np.inf, np.float32)
-    for kind, (site, scores) in enumerate(model.score_both(haplotypes.bases, junctions).items()):
-        odds[kind, junctions[site]] = model.calibration[site].log_odds(scores)
-    second = odds
-    for kind, site in enumerate(SITES if layout else ()):
-        if (opinion := model.second_opinion(haplotypes.bases, site, junctions[site])) is not None:
-            second = odds.copy() if second is odds else second
-            second[kind, junctions[site]] = opinion
-    return Changes(haplotypes, distance, odds, second, keys, first)
+    for site, scores in model.score_both(haplotypes.bases, junctions).items():
+        odds[SITES.index(site), junctions[site]] = model.calibration[site].log_odds(scores)
+    others = odds, odds
+    if layout:
+        annotated = np.zeros_like(listed)
+        own = np.unique(2 * (haplotypes.at[REFERENCE, pair[near]] + offset[near]) + kind[near])
+        annotated.ravel()[own] = True
+        _list_readings(haplotypes, own, _firsts(haplotypes, own), annotated)
+        others = other_opinions(model, haplotypes.bases, odds, np.flatnonzero(annotated))
+    return Changes(haplotypes, distance, odds, *others, keys, first)
+
+
+def _firsts(haplotypes: Haplotypes, keys: NDArray) -> NDArray:
+    starts = 2 * (haplotypes.at - haplotypes.before).T.ravel()
+    return np.append(np.searchsorted(keys, starts), len(keys))
 
 
 def within(

@@ -12,7 +12,7 @@ from splicewise.variants.haplotypes import ALTERNATIVE, REFERENCE
 from splicewise.variants.layout import Layout, count_before, is_deleted, is_duplicated, moved
 
 DESTROYED = 14.0  # the least fall in log odds of a site whose motif is gone
-SHORTEST_EXON, LONGEST_NEW_EXON = 20, 400
+SHORTEST_EXON, LONGEST_NEW_EXON, SHORTEST_INTRON = 20, 400, 50
 _WORD = 6
 
 
@@ -27,22 +27,28 @@ class Evidence(NamedTuple):
     enhancers: NDArray  # the change in what its hexamers add to its inclusion
     rearranged: NDArray  # 1 if a whole exon is deleted or duplicated
     gain: NDArray  # the largest rise in the probability of a site that the transcript lacks
-    gain_odds: NDArray  # that site's score with the edit
-    gain_rise: NDArray  # how much its score rose
-    gain_lead: NDArray  # over the annotated site that it would replace, or -inf if none is near
-    gain_partner: NDArray  # the best site to make a new exon with, or -inf
-    second_ref: NDArray  # the mean score of the exon's sites, by the model's second opinion
-    second_fall: NDArray  # and how far their sum falls
+    gain_lead: NDArray  # its score over the annotated site that it would replace; -inf for none
+    new_exon: NDArray  # the largest rise in the probability of an exon inside an intron
+    acceptor_fall: NDArray  # of the exon's sites by the blended opinion; 0 where it has none
+    donor_fall: NDArray
+    strength: NDArray  # their mean score without the edit
+    weakest: NDArray  # and the lower one
+    core: NDArray  # their mean score by the simple opinion
 
     @staticmethod
     def of_nothing() -> list[float]:
-        return [-1, *[np.inf] * 4, 0, 0, 0, -np.inf, 0, -np.inf, -np.inf, 0, 0]
+        return [-1, *[np.inf] * 4, 0, 0, 0, -np.inf, *[0] * 6]
+
+
+# Where kernels put each field
+_EXON, _ACCEPTOR_REF, _ACCEPTOR_ALT, _DONOR_REF, _DONOR_ALT, _ENHANCERS, _REARRANGED = range(7)
+_GAIN, _GAIN_LEAD, _NEW_EXON, _ACCEPTOR_FALL, _DONOR_FALL, _STRENGTH, _WEAKEST, _CORE = range(7, 15)
 
 
 def weigh(changes: Changes, layout: Layout, enhancers: NDArray | None) -> Evidence:
     found = np.repeat(np.array(Evidence.of_nothing())[:, None], len(layout.pair), axis=1)
     table = np.zeros(0, np.float32) if enhancers is None else enhancers.astype(np.float32)
-    _weigh(changes, layout, table, found)
+    _weigh(changes, layout, table, found, np.empty((np.diff(changes.first).max(), 5)))
     return Evidence(*found)
 
 
@@ -94,11 +100,13 @@ def _words(bases: Bases, start: int, end: int, table: NDArray) -> float:
 
 
 @kernel
-def _weigh(changes: Changes, layout: Layout, enhancers: NDArray, found: NDArray) -> None:
+def _weigh(
+    changes: Changes, layout: Layout, enhancers: NDArray, found: NDArray, work: NDArray
+) -> None:
     for row in range(len(layout.pair)):
         cuts, values = layout.cuts[layout.first[row] : layout.first[row + 1]], found[:, row]
         _weigh_exons(changes, layout, row, cuts, enhancers, values)
-        _weigh_new_sites(changes, layout, row, cuts, values)
+        _weigh_new_sites(changes, layout, row, cuts, values, work)
 
 
 @kernel
@@ -111,7 +119,7 @@ def _weigh_exons(
         first, last = cuts[2 * exon], cuts[2 * exon + 1]
         gone = is_deleted(cuts, exon, start, removed, added)
         if gone or is_duplicated(cuts, exon, start, removed, added, haplotypes.slack[pair]):
-            values[6] = 1
+            values[_REARRANGED] = 1
         new_first, has_acceptor = moved(first, False, start, removed, added)
         new_last, has_donor = moved(last, True, start, removed, added)
         acceptor = donor = np.inf, np.inf
@@ -128,17 +136,23 @@ def _weigh_exons(
             bearing = DESTROYED  # only a sure loss elsewhere matters more than not knowing
         if bearing <= most:
             continue
-        most, values[0], values[5] = bearing, exon, 0
-        values[1], values[2], values[3], values[4] = acceptor[0], acceptor[1], donor[0], donor[1]
-        total = fall = sites = 0.0
+        most, values[_EXON], values[_ENHANCERS] = bearing, exon, 0
+        values[_ACCEPTOR_REF], values[_ACCEPTOR_ALT] = acceptor
+        values[_DONOR_REF], values[_DONOR_ALT] = donor
+        values[_ACCEPTOR_FALL:] = 0
+        sites = int(acceptor[0] != np.inf) + int(donor[0] != np.inf)
+        values[_WEAKEST] = np.inf if sites else 0
         for kind, old, new, kept in (
-            (1, first, new_first, has_acceptor),
-            (0, last, new_last, has_donor),
+            (1, first, new_first, has_acceptor and not gone),
+            (0, last, new_last, has_donor and not gone),
         ):
             if (acceptor[0] if kind else donor[0]) != np.inf:
-                ref, alt = follow(changes, changes.second, pair, kind, old, new, kept and not gone)
-                total, fall, sites = total + ref, fall + ref - alt, sites + 1
-        values[12], values[13] = total / max(sites, 1), fall
+                ref, alt = follow(changes, changes.blended, pair, kind, old, new, kept)
+                values[_DONOR_FALL - kind], values[_WEAKEST] = ref - alt, min(values[_WEAKEST], ref)
+                values[_STRENGTH] += ref / sites
+                values[_CORE] += (
+                    follow(changes, changes.simple, pair, kind, old, new, kept)[0] / sites
+                )
         # First and last exons are never skipped, and long ones lean little on any one word.
         internal = exon > 0 and 2 * exon + 2 < len(cuts)
         if len(enhancers) and internal and first < start + removed and start < last and not gone:
@@ -154,7 +168,7 @@ def _weigh_exons(
             new = _words(
                 haplotypes.bases, alt_at + max(before, new_first), alt_at + after, enhancers
             )
-            values[5] = (new - old) * min(1, 120 / (last - first))
+            values[_ENHANCERS] = (new - old) * min(1, 120 / (last - first))
 
 
 @inline
@@ -184,32 +198,40 @@ def new_site(
 
 @kernel
 def _weigh_new_sites(
-    changes: Changes, layout: Layout, row: int, cuts: NDArray, values: NDArray
+    changes: Changes, layout: Layout, row: int, cuts: NDArray, values: NDArray, work: NDArray
 ) -> None:
+    """`work` gets a row for each new site that lies well inside an intron."""
     pair, start, removed, added, low, high = extent(changes, layout, row)
-    keys = changes.listed[changes.first[2 * pair + 1] : changes.first[2 * pair + 2]]
     first = moved(cuts[0], False, start, removed, added)[0]
     last = moved(cuts[-1], True, start, removed, added)[0]
-    best, at = -1, 0
-    for key in keys:
+    count = 0
+    for key in changes.listed[changes.first[2 * pair + 1] : changes.first[2 * pair + 2]]:
         offset, ref, alt, _ = new_site(changes, pair, cuts, key, start, removed, added)
+        if not first < offset < last or np.isnan(ref + alt):
+            continue
+        kind, old = key & 1, offset if offset <= start else max(offset + removed - added, start)
+        index = count_before(cuts, old)
         gain = probability(alt) - probability(ref)
-        if gain > values[7] and first < offset < last:
-            best, at, values[7], values[8], values[9] = key, offset, gain, alt, min(alt - ref, 20)
-    if best < 0:
-        return
-    kind = best & 1
-    old = at if at <= start else max(at + removed - added, start)
-    index = count_before(cuts, old)
-    # The site that it would replace is the one of its kind that bounds the same exon or intron.
-    rival = index - (index % 2 == kind)
-    if 0 < rival < len(cuts) - 1 and low <= cuts[rival] <= high:
-        new, kept = moved(cuts[rival], kind == 0, start, removed, added)
-        values[10] = (
-            values[8] - follow(changes, changes.odds, pair, kind, cuts[rival], new, kept)[1]
-        )
-    for key in keys:
-        offset, _, alt, _ = new_site(changes, pair, cuts, key, start, removed, added)
-        length = (at - offset) * (1 - 2 * kind)
-        if key & 1 != kind and SHORTEST_EXON <= length <= LONGEST_NEW_EXON and alt > values[11]:
-            values[11] = alt
+        if gain > values[_GAIN]:
+            values[_GAIN], values[_GAIN_LEAD] = gain, -np.inf
+            # It would replace the site of its kind that bounds the same exon or intron.
+            rival = index - (index % 2 == kind)
+            if 0 < rival < len(cuts) - 1 and low <= cuts[rival] <= high:
+                new, kept = moved(cuts[rival], kind == 0, start, removed, added)
+                held = follow(changes, changes.odds, pair, kind, cuts[rival], new, kept)[1]
+                values[_GAIN_LEAD] = alt - held
+        if index % 2 or index == 0 or index == len(cuts):
+            continue
+        inserted = start < offset < start + added
+        if not inserted and min(old - cuts[index - 1], cuts[index] - old) < SHORTEST_INTRON:
+            continue
+        site = work[count]
+        site[0], site[1], site[2], site[3], site[4] = offset, kind, index, ref, alt
+        for earlier in range(count - 1 if kind == 0 else -1, -1, -1):
+            other = work[earlier]
+            if offset - other[0] > LONGEST_NEW_EXON:
+                break
+            if other[1] == 1 and other[2] == index and offset - other[0] >= SHORTEST_EXON:
+                rise = probability((alt + other[4]) / 2) - probability((ref + other[3]) / 2)
+                values[_NEW_EXON] = max(values[_NEW_EXON], rise)
+        count += 1

@@ -1,6 +1,6 @@
 """One score from the evidence, and the verdict on it.
 
-The weights are those that the `variants` study fits; `docs/variant-accuracy.md` has the method.
+The `variants` study fits these weights; `docs/variant-accuracy.md` has the method.
 """
 
 from typing import NamedTuple
@@ -8,77 +8,101 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.variants.evidence import Evidence
+from splicewise.variants.evidence import DESTROYED, Evidence
 
 VERDICTS = ("unlikely", "uncertain", "likely")
-UNCERTAIN, LIKELY = 0.2, 0.6  # the least score for each
+UNCERTAIN, LIKELY = 0.15, 0.6  # the least score for each
 
 
 class Weights(NamedTuple):
-    loss: tuple[float, ...]  # of the columns of `loss_terms`
-    gain: tuple[float, ...]
+    """Of log odds. The defaults were fitted with the shipped `deep` model."""
+
+    # That the exon is left out: before the edit, by how weak it is; and what the edit adds
+    skipped: float = -4.3
+    by_strength: float = -0.27
+    by_core: float = -0.3
+    by_worst_fall: float = 2.9
+    by_both_falls: float = 0.2
+    by_enhancers: float = -0.35
+    # That the exon is used in the first place, by its weaker site
+    used: float = 3.7
+    by_weakest: float = 0.15
+    # That a new site is used
+    gained: float = 0.7
+    by_gain: float = 1.2
+    by_lead: float = 0.25
+    unopposed: float = 0.5
+    # That a new exon is made, which needs no annotated site to give way
+    new_exon: float = 1.5
 
 
-WEIGHTS = Weights(loss=(-4.0, 1.0, 1.0, 1.0, 1.0), gain=(2.0, 1.0))
-ENHANCER_SHARE = 0.5
+class EffectWeights(NamedTuple):
+    scale: float = 0.2
+    enhancers: float = 0.5
+    by_strength: float = -0.1
+
+
+WEIGHTS, EFFECT = Weights(), EffectWeights()
 
 
 def _probability(odds: NDArray) -> NDArray:
     return 0.5 + 0.5 * np.tanh(odds / 2)
 
 
-def _changes(evidence: Evidence) -> NDArray:
-    """[site, row]: the change in log odds at the exon's acceptor and donor, or 0 without one."""
-    ref = np.array([evidence.acceptor_ref, evidence.donor_ref])
-    alt = np.array([evidence.acceptor_alt, evidence.donor_alt])
-    return np.subtract(alt, ref, out=np.zeros_like(ref), where=ref != np.inf)
-
-
-def effect(evidence: Evidence) -> NDArray:
-    """The change in the exon's odds, as (odds - 1) / (odds + 1)."""
-    return np.tanh((_changes(evidence).sum(axis=0) + ENHANCER_SHARE * evidence.enhancers) / 4)
-
-
-def loss_terms(evidence: Evidence) -> NDArray:
-    fall = -_changes(evidence)
-    return np.column_stack(
-        [
-            np.ones(fall.shape[1]),
-            np.arcsinh(fall.max(axis=0)),
-            np.arcsinh(fall.sum(axis=0)),
-            0 * fall[0],
-            -evidence.enhancers,
-        ]
-    )
-
-
-def gain_terms(evidence: Evidence) -> NDArray:
-    return np.column_stack([np.ones(len(evidence.gain)), np.log(evidence.gain + 1e-4)])
-
-
-def weakening(evidence: Evidence) -> NDArray:
-    return -ENHANCER_SHARE * evidence.enhancers / 2
+def _falls(evidence: Evidence) -> NDArray:
+    return np.array([evidence.acceptor_fall, evidence.donor_fall])
 
 
 def at_donor(evidence: Evidence) -> NDArray[np.bool_]:
-    acceptor, donor = _changes(evidence)
-    return donor < acceptor
+    return evidence.donor_fall > evidence.acceptor_fall
+
+
+def weakening(evidence: Evidence) -> NDArray:
+    """What the change in enhancers takes from each of the exon's sites."""
+    return -EFFECT.enhancers * evidence.enhancers / 2
+
+
+def effect(evidence: Evidence, weights: EffectWeights = EFFECT) -> NDArray:
+    """From -1 to 1. The same change counts for more in a weak exon, which is nearer to the edge."""
+    fall = _falls(evidence).sum(axis=0)
+    midway = (evidence.strength - fall / 4).clip(-4, 6)
+    change = weights.enhancers * evidence.enhancers - fall
+    return np.tanh(weights.scale * change * np.exp(weights.by_strength * midway))
 
 
 def harm(evidence: Evidence, weights: Weights = WEIGHTS) -> NDArray:
-    return np.where(evidence.rearranged, 1, _probability(loss_terms(evidence) @ weights.loss))
+    """The chance that an annotated exon, or one of its sites, gives way."""
+    falls = _falls(evidence)
+    before = weights.skipped + weights.by_strength * evidence.strength.clip(-5, None)
+    before += weights.by_core * evidence.core.clip(-5, None)
+    after = before + weights.by_enhancers * evidence.enhancers.clip(-6, 6)
+    after += weights.by_worst_fall * np.arcsinh(falls.max(axis=0))
+    after += weights.by_both_falls * np.arcsinh(falls.sum(axis=0))
+    # The share of what was included that no longer is, so that no change is no harm.
+    lost = (1 - _probability(-after) / _probability(-before)).clip(0)
+    chance = lost * _probability(weights.used + weights.by_weakest * evidence.weakest.clip(-5, 8))
+    chance = np.where(np.fmax(*falls) >= DESTROYED, np.fmax(chance, LIKELY), chance)
+    return np.where(evidence.rearranged, 1, chance)
+
+
+def novelty(evidence: Evidence, weights: Weights = WEIGHTS) -> NDArray:
+    """The chance that a new site is used, in place of an annotated one or with a new partner."""
+    opposed = np.isfinite(evidence.gain_lead)
+    site = weights.gained + weights.by_gain * np.log(evidence.gain + 1e-9)
+    site += np.where(opposed, weights.by_lead * evidence.gain_lead.clip(-8, 4), weights.unopposed)
+    exon = weights.new_exon + weights.by_gain * np.log(evidence.new_exon + 1e-9)
+    return _probability(np.maximum(site, exon))
 
 
 def combine(evidence: Evidence, weights: Weights = WEIGHTS) -> NDArray:
-    """The chance that an exon is harmed or a new site is used; NaN if N hides the exon's site."""
-    loss = _probability(loss_terms(evidence) @ weights.loss)
-    gain = _probability(gain_terms(evidence) @ weights.gain)
-    return np.where(evidence.rearranged, 1, 1 - (1 - loss) * (1 - gain))
+    """The chance of either; NaN if N hides a site of the exon."""
+    return 1 - (1 - harm(evidence, weights)) * (1 - novelty(evidence, weights))
 
 
 def without_genes(change: NDArray) -> NDArray:
-    """The score of a site's loss or gain, where nothing says which sites are used."""
-    return change
+    """The score of the largest loss or gain, where nothing says which sites are used."""
+    nothing = Evidence(*np.array(Evidence.of_nothing())[:, None])
+    return novelty(nothing._replace(gain=change, new_exon=change))
 
 
 def verdicts(scores: NDArray) -> NDArray[np.int64]:
