@@ -1,5 +1,5 @@
-from splicewise.formats.files import open_output
 from splicewise import write_variants
+from splicewise.formats.files import open_output
 from splicewise_studies.common.models import load_job_model
 from splicewise_studies.workflow.job import job
 

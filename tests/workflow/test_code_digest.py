@@ -5,7 +5,8 @@ import pytest
 from splicewise_studies.workflow.code import code_digest
 
 FILES = {
-    "script.py": "from splicewise_studies import study\n",
+    "script.py": "from splicewise_studies import study\nfrom splicewise import scan\n",
+    "splicewise/sites/scan.py": "S = 1\n",
     "splicewise_studies/study.py": "from splicewise.area import fit\nM = 'splicewise.lazy:W'\n",
     "splicewise/lazy.py": "W = 1\n",
     "splicewise/area/__init__.py": "",
@@ -43,6 +44,7 @@ def digest(tmp_path):
         ("area/near.py", "X = 1", "X = 2", True),
         ("late.py", "Y = 1", "Y = 2", True),
         ("lazy.py", "W = 1", "W = 2", True),
+        ("sites/scan.py", "S = 1", "S = 2", True),
         ("area/rules.tsv", "a", "b", True),
         ("plot.py", "COLOUR = 1", "COLOUR = 2", False),
         ("hints.py", "Z = 1", "Z = 2", False),

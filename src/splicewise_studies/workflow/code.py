@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from splicewise import _HOMES
+
 SOURCE = Path(__file__).resolve().parents[2]
 PACKAGES = ("splicewise", "splicewise_studies")
 
@@ -71,6 +73,8 @@ def _imported(node: ast.AST, importer: Path, source: Path) -> Iterator[Path]:
             base[:0] = importer.parents[node.level - 1].relative_to(source).parts
         # `from a import b` takes the module a.b if there is one, or else a name in a.
         choices = [[".".join([*base, alias.name]), ".".join(base)] for alias in node.names]
+        if base == ["splicewise"]:  # which imports its functions on first use
+            choices += [[f"splicewise.{_HOMES[a.name]}"] for a in node.names if a.name in _HOMES]
     elif isinstance(node, ast.Constant) and (lazy := LAZY_IMPORT.fullmatch(str(node.value))):
         choices = [[lazy[1]]]
     else:
