@@ -17,14 +17,14 @@ setup: .venv/installed ## fill .venv with the pinned versions, and install missi
 demo: setup ## run the whole workflow on bundled data, writing results/report.html
 	$(BIN)/snakemake --cores $(CORES) --quiet rules --config data=bundled
 
-test: setup ## run the tests; TESTS passes paths and options to pytest
+test: setup .venv/torch ## run the tests; TESTS passes paths and options to pytest
 	@scripts/setup/programs.sh $(TEST_PROGRAMS)
 	$(BIN)/pytest $(TESTS)
 
-test-system: setup ## run the slow tests: installation, and the demo killed, under conda and on SLURM
+test-system: setup .venv/torch ## run the slow tests: installation, and the demo killed, under conda and on SLURM
 	$(BIN)/pytest tests/system $(TESTS)
 
-lint: .venv/installed ## check style, types, the order of imports and the workflow
+lint: .venv/torch ## check style, types, the order of imports and the workflow
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile rules
@@ -49,4 +49,9 @@ $(BIN)/pip:
 	@$(BIN)/python -m pip install --quiet $$(grep '^uv==' requirements.lock)
 	@$(BIN)/uv pip install --python $(BIN)/python --compile-bytecode $(PINNED) \
 		|| $(BIN)/python -m pip install $(PINNED)
+	@touch $@
+
+# For the tests and types of training. It is large, so the demo goes without it.
+.venv/torch: envs/train.yaml .venv/installed
+	@$(BIN)/python -m pip install --quiet --constraint requirements.lock $$(grep -o 'torch==.*' $<)
 	@touch $@

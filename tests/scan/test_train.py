@@ -1,4 +1,5 @@
 import gzip
+import sys
 from io import StringIO
 
 import pandas as pd
@@ -84,6 +85,16 @@ def test_unusable_input_is_explained(
     result = run("train", *arguments, stdin=annotation(transcripts))
     assert (result.status, message in result.err) == (status, True)
     assert not list(tmp_path.iterdir())
+
+
+def test_only_the_networks_need_pytorch(excerpt, run, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    arguments = "train", "-g", excerpt[0], "-a", excerpt[1], "-o", tmp_path / "model.npz"
+    for method in ("context", "deep"):
+        result = run(*arguments, "-m", method)
+        (line,) = result.err.splitlines()
+        assert result.status == 1 and "splicewise[train]" in line
+    assert run(*arguments, "-m", "wmm").status == 0
 
 
 def test_a_large_genome_is_sampled(excerpt):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,7 +19,7 @@ from splicewise.sites.models.context.gate import FLOOR, Passed
 from splicewise.sites.models.context.records import record_ends
 from splicewise.sites.models.context.scorer import DIRECT
 from splicewise.sites.models.registry import load_model
-from splicewise.training.context.feature_gradients import describe_backward
+from splicewise.training.context.feature_gradients import Describe
 
 SEEDS = st.integers(0, 2**32)
 
@@ -205,29 +206,22 @@ def test_training_gradients_match_small_changes(model, genome, site):
     windows[600::601] = BREAK
     sites = Passed(np.arange(20) * 601 + 300, np.zeros(20, np.float32))
     partners = scorer.partner_gate.passing(windows)
-    routes = np.empty((20, features.ROUTES, 8), np.float32)
-    gradients = rng.normal(size=(20, features.FEATURES)).astype(np.float32)
+    gradients = torch.from_numpy(rng.normal(size=(20, features.FEATURES)))
     # Off the grain, no two frames tie.
     weights = [
-        a + rng.normal(0, 0.05, a.shape).astype(np.float32)
+        torch.tensor(a + rng.normal(0, 0.05, a.shape), dtype=torch.float32, requires_grad=True)
         for a in (scorer.vectors, scorer.exon_weights)
     ]
 
     def loss(weights):
-        keep_all = np.zeros(features.SCREEN, np.float32)
-        rows = features.describe(
-            windows, record_ends(windows), step, sites, partners, *weights, keep_all, routes
-        )
-        return np.sum(rows.features * gradients, dtype=np.float64)
+        return (Describe.apply(*weights, windows, step, sites, partners) * gradients).sum()
 
     start = loss(weights)
-    found = describe_backward(
-        windows, step, sites.junctions, *partners, *weights, routes, gradients
-    )
-    for index, gradient in enumerate(found):
-        change = np.sign(gradient) * np.float32(1e-4)
+    for index, gradient in enumerate(torch.autograd.grad(start, weights)):
+        change = gradient.sign() * 1e-4
         moved = [array + change if place == index else array for place, array in enumerate(weights)]
-        assert loss(moved) - start == pytest.approx(np.sum(gradient * change), rel=0.03)
+        expected = (gradient * change).sum().item()
+        assert (loss(moved) - start).item() == pytest.approx(expected, rel=0.03)
 
 
 @pytest.mark.parametrize("name", ["donor.vectors", "acceptor.screen", "support.layer1"])

@@ -19,6 +19,8 @@ FLANK = 1000  # unlabelled bases kept on each side of a gene, as context
 # Marks: how surely a junction is used, in per cent. A donor's is positive, an acceptor's negative.
 MAIN, MINOR, UNCERTAIN, UNLABELLED = 100, 70, 50, -128
 SIGNS: dict[Site, int] = {"donor": 1, "acceptor": -1}
+HUGE = 0.2  # of all real sites, in one group
+KEPT_BACK = 0.08  # of the real sites, from the network of a deep model
 _NONE = np.empty(0, np.int64)
 
 
@@ -121,6 +123,8 @@ class Examples:
         _, group_of = np.unique(self.groups, return_inverse=True)
         sites = np.bincount(group_of, self.complete * self.count(self.true["donor"]))
         order = rng.permutation(len(sites))
+        # A huge group goes last, so that it cannot crowd the others out of a small share.
+        order = order[np.argsort(sites[order] > HUGE * sites.sum(), kind="stable")]
         places = np.empty(len(sites))
         places[order] = (np.cumsum(sites[order]) - sites[order] / 2) / max(sites.sum(), 1)
         return np.where(sites > 0, places, rng.random(len(sites)))[group_of]

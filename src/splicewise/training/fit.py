@@ -1,10 +1,12 @@
 """Trains a site model of any kind on examples."""
 
 from dataclasses import replace
+from importlib.util import find_spec
+from typing import Any
 
 import numpy as np
 
-from splicewise.errors import UsageError
+from splicewise.errors import SplicewiseError, UsageError
 from splicewise.evaluation.folds import assign_folds, cross_validate, split_folds
 from splicewise.evaluation.thresholds import balanced_threshold
 from splicewise.formats.dna import Bases, N, T
@@ -16,9 +18,11 @@ from splicewise.sites.models.tables.scorer import TableScorer
 from splicewise.training.calibration import calibrate
 from splicewise.training.examples import Examples
 from splicewise.training.fitting import ESTIMATORS, WINDOWS, fit_scorer
+from splicewise.training.progress import Progress
 from splicewise.training.redundancy import unique_rows
 
-METHODS = ("context", *SHORT_MODELS)
+NETWORKS = ("deep", "context")
+METHODS = (*NETWORKS, *SHORT_MODELS)
 MOST_FALSE = 300_000  # windows in one fit; more change nothing
 CALIBRATION_FOLDS = 4
 
@@ -26,15 +30,34 @@ CALIBRATION_FOLDS = 4
 def check_method(method: str) -> None:
     if method not in METHODS:
         raise UsageError(f"cannot train '{method}': give one of {', '.join(METHODS)}")
+    if method in NETWORKS and not find_spec("torch"):
+        raise SplicewiseError(
+            f"training {method} needs PyTorch; install Splicewise with its extra, splicewise[train]"
+        )
 
 
-def train_model(examples: Examples, method: str, seed: int = 1) -> SiteModel:
-    """A calibrated model. Calibration needs whole genes, so windows alone are not enough."""
+def train_model(
+    examples: Examples,
+    method: str,
+    seed: int = 1,
+    threads: int = 1,
+    progress: Progress | None = None,
+    **options: Any,
+) -> SiteModel:
+    """A calibrated model. Calibration needs whole genes, so windows alone are not enough.
+
+    Only `deep` uses `threads`, and takes the `options` of `train_deep`.
+    """
     check_method(method)
-    if method == "context":
+    model: SiteModel
+    if method == "deep":
+        from splicewise.training.deep.fit import train_deep
+
+        model = train_deep(examples, seed, threads, progress, **options)
+    elif method == "context":
         from splicewise.training.context.fit import train_context
 
-        model: SiteModel = train_context(examples, seed)
+        model = train_context(examples, seed, progress)
     else:
         rng = np.random.default_rng(seed)
         scorers, calibration = {}, {}

@@ -40,22 +40,30 @@ def _keys(bases: Bases, junctions: Junctions) -> Keys:
     return keys
 
 
-def _occurrences(bases: Bases, wanted: Keys) -> tuple[Junctions, Keys]:
-    """The junctions of `bases` whose key is wanted, and their keys."""
-    wanted = np.sort(wanted)
-    # A table of leading bits turns most junctions away before the slower exact search.
-    bits = min(len(wanted).bit_length() + 6, 27)
-    shift = np.uint64(64 - bits)
-    possible = np.zeros(1 << bits, bool)
-    possible[wanted >> shift] = True
-    found = [(np.empty(0, np.int64), np.empty(0, np.uint64))]
-    for start in range(0, len(bases), _PIECE):
-        keys = _keys(bases, np.arange(start, min(start + _PIECE, len(bases))))
-        rows = np.flatnonzero(possible[(keys >> shift).view(np.int64)] & (keys != 0))
+class _KeySet:
+    """A table of leading bits turns most keys away before the slower exact search."""
+
+    def __init__(self, keys: Keys) -> None:
+        self.ordered = np.sort(keys)
+        bits = min(len(keys).bit_length() + 6, 28)
+        self.shift, self.possible = np.uint64(64 - bits), np.zeros(1 << bits, bool)
+        self.possible[(self.ordered >> self.shift).view(np.int64)] = True
+
+    def holds(self, keys: Keys) -> NDArray[np.bool_]:
+        held = self.possible[(keys >> self.shift).view(np.int64)] & (keys != 0)
+        rows = np.flatnonzero(held)
         rows = rows[np.argsort(keys[rows])]
-        rows = rows[_among(keys[rows], wanted)]
-        found.append((rows + start, keys[rows]))
-    return np.concatenate([at for at, _ in found]), np.concatenate([keys for _, keys in found])
+        held[rows] = _among(keys[rows], self.ordered)
+        return held
+
+    def occurrences(self, bases: Bases) -> tuple[Junctions, Keys]:
+        """The junctions of `bases` whose key is in the set, and their keys."""
+        found = [(np.empty(0, np.int64), np.empty(0, np.uint64))]
+        for start in range(0, len(bases), _PIECE):
+            keys = _keys(bases, np.arange(start, min(start + _PIECE, len(bases))))
+            rows = np.flatnonzero(self.holds(keys))
+            found.append((rows + start, keys[rows]))
+        return np.concatenate([at for at, _ in found]), np.concatenate([keys for _, keys in found])
 
 
 def _among(keys: NDArray, ordered: NDArray) -> NDArray[np.bool_]:
@@ -71,12 +79,10 @@ def without_test_sites(examples: Examples, test_contigs: Iterable[Bases]) -> Exa
     """
     labels = [label[site] for label in (examples.true, examples.false) for site in SITES]
     keys = [_keys(examples.bases, junctions) for junctions in labels]
-    seen = [np.empty(0, np.uint64)]
+    wanted, seen = _KeySet(np.concatenate(keys)), [np.empty(0, np.uint64)]
     for bases in test_contigs:
-        for strand in (bases, reverse_complement(bases)):
-            seen.append(_occurrences(strand, np.concatenate(keys))[1])
-    ordered = np.sort(np.concatenate(seen))
-    leaks = [_among(own, ordered) for own in keys]
+        seen += [wanted.occurrences(strand)[1] for strand in (bases, reverse_complement(bases))]
+    leaks = [*map(_KeySet(np.concatenate(seen)).holds, keys)]
     copies = sum(examples.count(labels[i][leaks[i]]) for i in range(len(SITES))) > 0
     false = {site: examples.false[site][~leaks[i]] for i, site in enumerate(SITES, len(SITES))}
     labelled = sum(examples.count(each) for each in (*examples.true.values(), *false.values())) > 0
@@ -86,7 +92,7 @@ def without_test_sites(examples: Examples, test_contigs: Iterable[Bases]) -> Exa
 def link_groups(examples: Examples) -> Examples:
     """Merge the groups of records in which the same true site occurs."""
     true = np.sort(np.concatenate(list(examples.true.values())))
-    junctions, keys = _occurrences(examples.bases, _keys(examples.bases, true))
+    junctions, keys = _KeySet(_keys(examples.bases, true)).occurrences(examples.bases)
     # A gene that holds the sequence without using it as a site merely has the same repeat.
     records = examples.record_of(junctions)
     kin = ~examples.complete[records] | _among(junctions, true)

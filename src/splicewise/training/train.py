@@ -9,14 +9,16 @@ import pandas as pd
 from splicewise.errors import DataError, UsageError
 from splicewise.formats.fasta import Sequences
 from splicewise.formats.files import PathLike, display_name, open_input
+from splicewise.genome.fit import check_fit
 from splicewise.genome.motifs import SITES
 from splicewise.genome.sequence import Genome
+from splicewise.genome.transcripts import read_transcripts
 from splicewise.parallel import ordered_map
 from splicewise.sites.models.base import SiteModel
 from splicewise.sites.models.registry import load_model
 from splicewise.training.accuracy import model_accuracy
 from splicewise.training.examples import FLANK, Examples, from_genome
-from splicewise.training.fit import check_method, train_model
+from splicewise.training.fit import NETWORKS, check_method, train_model
 from splicewise.training.genes import (
     Gene,
     annotated_genes,
@@ -25,6 +27,7 @@ from splicewise.training.genes import (
     read_site_table,
 )
 from splicewise.training.overlap import link_groups
+from splicewise.training.progress import progress_bar
 
 MAX_BASES = 100_000_000
 FEWEST_INTRONS = 200
@@ -50,11 +53,13 @@ def train(
     max_bases: int = MAX_BASES,
     seed: int = 1,
     threads: int = 1,
+    progress: bool = True,
 ) -> Trained:
     """Train on annotated genes, and test on the share `held_out` of them.
 
-    The test also scores the shipped human model of the same method and, beside a context
-    model, a maximum-entropy model trained on the same genes.
+    The test also scores the shipped human model of the same method and, beside `deep` or
+    `context`, a maximum-entropy model trained on the same genes. With `progress`, a terminal
+    shows a bar.
     """
     check_method(method)
     if held_out and not 0.05 <= held_out <= 0.5:
@@ -63,11 +68,12 @@ def train(
     training, test = link_groups(examples).split(held_out, seed)
     _require_enough(training, test if held_out else None, display_name(annotation))
 
-    methods = [method, "maxent"] if method == "context" and held_out else [method]
-    trained = ordered_map(lambda each: train_model(training, each, seed), methods, threads)
-    models = dict(zip(methods, trained, strict=True))
+    with progress_bar(method, progress) as advance:
+        models = {method: train_model(training, method, seed, threads, advance)}
     if not held_out:
         return Trained(models[method], pd.DataFrame(), notes)
+    if method in NETWORKS:
+        models["maxent"] = train_model(training, "maxent", seed)
     baselines = [(name, "these genes", model) for name, model in models.items()]
     baselines.append((method, "human", load_model(method)))
     results = ordered_map(lambda baseline: model_accuracy(baseline[2], test), baselines, threads)
@@ -90,8 +96,8 @@ def annotated_examples(
 ) -> Annotated:
     """The genes of GTF, GFF3, BED12 or a site table: all, or a sample of about `max_bases`."""
     name = display_name(annotation)
-    listed = _read_genes(annotation)
     genome = Genome(sequences)
+    listed = _read_genes(annotation, genome)
     genes = on_genome(listed, genome, name)
     notes = []
     if len(genes) < len(listed):
@@ -126,12 +132,14 @@ def annotated_examples(
     return Annotated(examples, notes)
 
 
-def _read_genes(path: PathLike) -> list[Gene]:
+def _read_genes(path: PathLike, genome: Genome) -> list[Gene]:
     if Path(path).is_file():  # a pipe can be read only once
         with open_input(path) as stream:
             if b"donors\tacceptors" in stream.readline(1000):
                 return read_site_table(path)
-    return annotated_genes(path)
+    transcripts = read_transcripts(path)
+    check_fit(transcripts, genome)
+    return annotated_genes(transcripts)
 
 
 def _require_enough(training: Examples, test: Examples | None, source: str) -> None:

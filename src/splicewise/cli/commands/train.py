@@ -25,7 +25,11 @@ def command(
     ],
     model: Annotated[
         str,
-        model_option("context, maxent, sae, mdd, mm1 or wmm.", metavar="NAME"),
+        model_option(
+            "context, deep (more accurate on a thousand genes or more, and slower), or a "
+            "short-window model: maxent, sae, mdd, mm1 or wmm.",
+            metavar="NAME",
+        ),
     ] = "context",
     held_out: Annotated[
         float,
@@ -44,7 +48,8 @@ def command(
     splicewise scan plant.fa.gz --model plant.npz
 
     The table on standard output compares the new model with the shipped human one and with a
-    maximum-entropy model of the same genes.
+    maximum-entropy model of the same genes. context and deep need PyTorch, which comes with
+    splicewise[train]. deep trains on a GPU if there is one.
     """
     if str(output) == "-":
         raise UsageError("give a file for the model; standard output is for the accuracy table")
@@ -52,8 +57,10 @@ def command(
         raise UsageError("only one of the genome and the annotation can be standard input")
 
     from splicewise.formats.files import atomic_path
+    from splicewise.training.fit import check_method
     from splicewise.training.train import train
 
+    check_method(model)
     with atomic_path(output) as partial:  # first, so that a bad path costs no training
         note(f"Training a {model} model")
         trained = train(genome, annotation, model, held_out, max_megabases * 10**6, seed, threads)

@@ -1,6 +1,10 @@
 """Differentiates `features.describe`, for training."""
 
+from typing import Any
+
 import numpy as np
+import torch
+from torch import Tensor
 
 from splicewise.compiled import kernel
 from splicewise.formats.dna import Bases
@@ -19,17 +23,51 @@ from splicewise.sites.models.context.features import (
     MARGIN,
     PARTNER,
     REACH,
+    ROUTES,
+    SCREEN,
     SPAN,
     WIDTH,
+    describe,
     exon_codons,
     intron_edge,
     running_sums,
 )
+from splicewise.sites.models.context.gate import Passed
 from splicewise.sites.models.context.lanes import LANES, Floats, load, spread, store
+from splicewise.sites.models.context.records import record_ends
+
+_KEEP_ALL = np.zeros(SCREEN, np.float32)
+
+
+# This takes 2.4 ms a batch, there and back. In plain PyTorch, the running sums alone take 38.
+class Describe(torch.autograd.Function):
+    """The features of sites in the middle of windows, from word vectors and exon weights."""
+
+    @staticmethod
+    def forward(
+        context: Any,
+        vectors: Tensor,
+        exon_weights: Tensor,
+        windows: Bases,
+        step: int,
+        sites: Passed,
+        partners: Passed,
+    ) -> Tensor:
+        weights = vectors.detach().numpy(), exon_weights.detach().numpy()
+        routes = np.empty((len(sites.junctions), ROUTES, LANES), np.float32)
+        context.given = windows, step, sites.junctions, *partners, *weights, routes
+        ends = record_ends(windows)
+        found = describe(windows, ends, step, sites, partners, *weights, _KEEP_ALL, routes)
+        return torch.from_numpy(found.features)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        found = _describe_backward(*context.given, gradients[0].contiguous().numpy())
+        return *map(torch.from_numpy, found), None, None, None, None
 
 
 @kernel
-def describe_backward(
+def _describe_backward(
     bases: Bases,
     step: int,
     junctions: Junctions,

@@ -1,31 +1,39 @@
 """Trains the word vectors and the two networks of the context scorers together."""
 
+from collections.abc import Callable
+
 import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, pad
 
 from splicewise.formats.dna import encode
 from splicewise.genome.motifs import CORE, EXON_SIDE, OTHER, SITES, Site, cut_windows
 from splicewise.sites.models.context import features
 from splicewise.sites.models.context.features import FRAMES_AT, WIDTH, WORD, WORDS
 from splicewise.sites.models.context.gate import Gate
-from splicewise.sites.models.context.lanes import LANES, Floats, aligned_copy
-from splicewise.sites.models.context.network import Network
-from splicewise.sites.models.context.records import record_ends
+from splicewise.sites.models.context.lanes import LANES, Floats
 from splicewise.sites.models.context.scorer import DIRECT, ContextScorer
-from splicewise.training.context.batches import LABELS, TRUE, Batches, preference
-from splicewise.training.context.feature_gradients import describe_backward
-from splicewise.training.context.learning import AdamW, Pass, logistic_gradient, parameters
+from splicewise.training.context.batches import LABELS, TRUE, Batches, Strands, preference
+from splicewise.training.context.feature_gradients import Describe
 from splicewise.training.examples import Examples
 from splicewise.training.fitting import fit_scorer
+from splicewise.training.perceptron import export, one_cycle, perceptron
 
 GATE_LOSS, SCREEN_LOSS = 0.01, 0.012  # the shares of real sites that each may rule out
 HIDDEN, WORD_HIDDEN = (32, 16), 128
-EPOCHS, LEAST_STEPS, MOST_STEPS = 16, 300, 12_000
-RATE, DECAY, DROPOUT = 0.012, 0.2, 0.1
+EPOCHS, LEAST_STEPS, MOST_STEPS = 32, 300, 30_000
+RATE, DROPOUT = 0.012, 0.1
+DECAY, DECAY_STEPS = 0.2, 4000  # a fit with more steps has more data, and decays that much less
 STOP_PENALTY = 10
+Scorers = dict[Site, ContextScorer]
 
 _DIGITS = np.arange(WORDS)[:, None] >> 2 * np.arange(WORD)[::-1] & 3
 _ONE_HOT = (np.eye(4, dtype=np.float32)[_DIGITS] - 0.25).reshape(WORDS, -1)
-_KEEP_ALL = np.zeros(features.SCREEN, np.float32)
+
+
+def count_steps(examples: Examples) -> int:
+    return int(np.clip(EPOCHS * len(examples.true["donor"]) / TRUE, LEAST_STEPS, MOST_STEPS))
 
 
 def fit_gate(examples: Examples, site: Site, rng: np.random.Generator) -> Gate:
@@ -39,97 +47,98 @@ def fit_gate(examples: Examples, site: Site, rng: np.random.Generator) -> Gate:
     return Gate(site, scorer, float(np.nanquantile(scorer.score_windows(real), GATE_LOSS)))
 
 
-def _stop_penalty() -> Floats:
-    """A head start for the frame lanes: words that open with a stop codon count against a frame."""
-    stops = [encode(codon) for codon in ("TAA", "TAG", "TGA")]
-    stop = (_DIGITS[:, None, :3] == stops).all(axis=2).any(axis=1)
-    strength = np.append(np.zeros(LANES), np.linspace(0, STOP_PENALTY, LANES))
-    return np.outer(stop - 0.02, strength).astype(np.float32)
+class _Words(nn.Module):
+    """A word's vector is a function of its bases, so that similar words learn from each other."""
+
+    def __init__(self, frames: bool) -> None:
+        super().__init__()
+        first = nn.Linear(4 * WORD, WORD_HIDDEN)
+        nn.init.normal_(first.weight, std=0.36)
+        self.network = nn.Sequential(
+            first, nn.ReLU(inplace=True), *perceptron((WORD_HIDDEN, WIDTH))
+        )
+        # A head start for the frame lanes: a word that opens with a stop counts against its frame.
+        stops = [encode(codon) for codon in ("TAA", "TAG", "TGA")]
+        stop = (_DIGITS[:, None, :3] == stops).all(axis=2).any(axis=1)
+        strength = np.append(np.zeros(LANES), np.linspace(0, STOP_PENALTY, LANES))
+        self.penalty = torch.from_numpy(np.outer(stop - 0.02, strength)).float()
+        self.used = torch.tensor([True, frames]).repeat_interleave(LANES)
+
+    def forward(self) -> Tensor:
+        vectors = self.network(torch.from_numpy(_ONE_HOT))
+        return pad((vectors - vectors.mean(0) - self.penalty) * self.used, (0, 0, 0, 1))
 
 
-class _Head:
+class _Head(nn.Module):
     """The part of the model that belongs to one kind of site, while it learns."""
 
-    def __init__(
-        self, examples: Examples, site: Site, gates: dict[Site, Gate], rng: np.random.Generator
-    ) -> None:
+    def __init__(self, site: Site, gates: dict[Site, Gate]) -> None:
+        super().__init__()
         self.gates, self.step = (gates[site], gates[OTHER[site]]), EXON_SIDE[site]
-        self.batches = Batches(examples, gates[site])
-        self.network = Network.random((features.FEATURES, *HIDDEN, 1), rng)
-        self.screen = Network.random((FRAMES_AT + 1, 1), rng)
-        self.network.biases[-1] -= 2
-        self.screen.biases[-1] -= 2
-        self.exon = np.zeros((features.EXON_ROWS, LANES), np.float32)
-        self.exon[features.PARTNER], self.exon[features.BODY] = 0.5, 1
+        self.network = perceptron((features.FEATURES, *HIDDEN, 1), DROPOUT)
+        self.screen = perceptron((FRAMES_AT + 1, 1))
+        exon = torch.zeros(features.EXON_ROWS, LANES)
+        exon[features.PARTNER], exon[features.BODY] = 0.5, 1
+        self.exon = nn.Parameter(exon)
         # These factors let one learning rate suit every row of the exon weights.
-        self.scales = np.full((features.EXON_ROWS, 1), 1.5, np.float32)
+        self.scales = torch.full((features.EXON_ROWS, 1), 1.5)
         self.scales[features.PARTNER] = 0.25
         self.scales[features.BODY] = 0.05 * self.step
         self.scales[features.INTRON : features.LENGTH] = 0.1 * self.step
-        self.arrays = [*parameters(self.network), *parameters(self.screen), self.exon]
-        self.routes = np.empty((len(LABELS), features.ROUTES, LANES), np.float32)
         self.screened: list[Floats] = []
+        for network in (self.network, self.screen):
+            nn.init.constant_([*network.parameters()][-1], -2)
 
-    def gradients(self, vectors: Floats, rng: np.random.Generator) -> tuple[list[Floats], Floats]:
-        """On a new batch, the loss's gradients in `arrays` and in the word vectors."""
-        windows, sites = self.batches.draw(rng)
-        partners, weights = self.gates[1].passing(windows), (vectors, self.exon * self.scales)
-        inputs = features.describe(
-            windows,
-            record_ends(windows),
-            self.step,
-            sites,
-            partners,
-            *weights,
-            _KEEP_ALL,
-            self.routes,
-        ).features
-        drawn = preference(sites.scores)
-        full = Pass(self.network, inputs, rng, DROPOUT)
-        logits = full.outputs[:, 0] + DIRECT * sites.scores - drawn
-        in_network, in_inputs = full.backward(logistic_gradient(logits, LABELS))
-        linear = Pass(self.screen, np.column_stack([inputs[:, :FRAMES_AT], sites.scores]), rng)
-        in_screen, _ = linear.backward(logistic_gradient(linear.outputs[:, 0] - drawn, LABELS))
-        self.screened.append(linear.outputs[:TRUE, 0])
-        in_vectors, in_exon = describe_backward(
-            windows, self.step, sites.junctions, *partners, *weights, self.routes, in_inputs
+    def loss(self, vectors: Tensor, batches: Batches, rng: np.random.Generator) -> Tensor:
+        windows, sites, weights = batches.draw(rng)
+        partners = self.gates[1].passing(windows)
+        inputs = Describe.apply(
+            vectors, self.exon * self.scales, windows, self.step, sites, partners
         )
-        return [*in_network, *in_screen, in_exon * self.scales], in_vectors
+        scores, drawn, labels, weight = (
+            torch.from_numpy(column)[:, None]
+            for column in (sites.scores, preference(sites.scores), LABELS, weights)
+        )
+        full = self.network(inputs) + DIRECT * scores
+        linear = self.screen(torch.cat([inputs.detach()[:, :FRAMES_AT], scores], 1))
+        self.screened.append(linear.detach().numpy()[:TRUE, 0])
+        odds = torch.cat([full, linear], 1) - drawn
+        return binary_cross_entropy_with_logits(odds, labels.expand_as(odds), weight)
 
     def scorer(self, vectors: Floats) -> ContextScorer:
         cutoff = np.quantile(self.screened[-len(self.screened) // 10 :], SCREEN_LOSS)
-        screen = np.hstack(
-            [self.screen.weights[0][:, 0], self.screen.biases[0], cutoff], dtype=np.float32
-        )
-        raw = np.array([1, 0], np.float32)
-        return ContextScorer(
-            *self.gates, vectors, self.exon * self.scales, self.network, screen, raw
-        )
+        linear = export(self.screen)
+        screen = np.hstack([linear.weights[0][:, 0], linear.biases[0], cutoff], dtype=np.float32)
+        exon, raw = (self.exon * self.scales).detach().numpy(), np.array([1, 0], np.float32)
+        return ContextScorer(*self.gates, vectors, exon, export(self.network), screen, raw)
 
 
-def train_scorers(
-    examples: Examples, gates: dict[Site, Gate], rng: np.random.Generator, frames: bool
-) -> dict[Site, ContextScorer]:
-    """Scorers whose scores are not calibrated yet. Without `frames`, the frame lanes stay zero."""
-    heads = {site: _Head(examples, site, gates, rng) for site in SITES}
-    # A word's vector is a function of its bases, so that similar words learn from each other.
-    embedding = Network.random((4 * WORD, WORD_HIDDEN, WIDTH), rng)
-    embedding.weights[0] *= 2.5
-    vectors, penalty = aligned_copy(np.zeros((WORDS + 1, WIDTH))), _stop_penalty()
-    used = np.repeat([True, frames], LANES)
-    steps = int(np.clip(EPOCHS * len(examples.true["donor"]) / TRUE, LEAST_STEPS, MOST_STEPS))
-    arrays = parameters(embedding) + [array for head in heads.values() for array in head.arrays]
-    optimiser = AdamW(arrays, steps, RATE, DECAY)
-    for _ in range(steps):
-        words = Pass(embedding, _ONE_HOT, rng)
-        vectors[:WORDS] = (words.outputs - words.outputs.mean(axis=0) - penalty) * used
-        in_heads, in_vectors = zip(
-            *(head.gradients(vectors, rng) for head in heads.values()), strict=True
-        )
-        in_words = np.sum(in_vectors, axis=0)[:WORDS] * used
-        in_embedding, _ = words.backward(in_words - in_words.mean(axis=0))
-        optimiser.step(
-            in_embedding + [gradient for gradients in in_heads for gradient in gradients]
-        )
-    grains = np.round(vectors.clip(-features.LARGEST, features.LARGEST) / features.GRAIN)
-    return {site: head.scorer(grains * features.GRAIN) for site, head in heads.items()}
+class Trainer:
+    """Fits scorers to the examples. Its fits share the gates; `tick` is called after each step."""
+
+    def __init__(
+        self, examples: Examples, rng: np.random.Generator, tick: Callable[[], None] = lambda: None
+    ) -> None:
+        self.rng, self.tick = rng, tick
+        self.gates = {site: fit_gate(examples, site, rng) for site in SITES}
+        strands = Strands.of(examples)
+        self.batches = {site: Batches(examples, strands, self.gates[site]) for site in SITES}
+
+    def fit(self, steps: int, frames: bool = True, guide: Scorers | None = None) -> Scorers:
+        """Uncalibrated scorers. Without `frames`, the frame lanes stay zero.
+
+        With a `guide`, whose scores are in bits, decoys that mislead it are drawn more often.
+        """
+        words, heads = _Words(frames), {site: _Head(site, self.gates) for site in SITES}
+        for site, scorer in (guide or {}).items():
+            self.batches[site].follow(scorer)
+        parameters = nn.ModuleList([words, *heads.values()]).parameters()
+        descend = one_cycle(parameters, steps, RATE, DECAY * min(DECAY_STEPS / steps, 1))
+        for _ in range(steps):
+            vectors = words()
+            donor, acceptor = (heads[s].loss(vectors, self.batches[s], self.rng) for s in SITES)
+            descend(donor + acceptor)
+            self.tick()
+        learned = words().detach().numpy().clip(-features.LARGEST, features.LARGEST)
+        rounded = np.round(learned / features.GRAIN) * features.GRAIN
+        return {site: head.scorer(rounded) for site, head in heads.items()}

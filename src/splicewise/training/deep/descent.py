@@ -1,6 +1,5 @@
 """The long part of training: gradient descent over tiles, which resumes after a kill."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from splicewise.formats.files import atomic_path
 from splicewise.training.deep.network import Learner
 from splicewise.training.deep.tiles import Tiles
+from splicewise.training.progress import Progress
 
 BATCH = 24  # tiles
 RATE, DECAY = 0.004, 0.1
@@ -22,7 +22,7 @@ def descend(
     steps: int,
     seed: int,
     checkpoint: Path | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> None:
     """Train in place. `checkpoint` is written after each pass, and read if it is this run's."""
     matrices, vectors = ([p for p in learner.parameters() if (p.ndim > 1) == big] for big in (1, 0))
@@ -58,5 +58,5 @@ def descend(
         if checkpoint:
             state = {"learner": learner.state_dict(), "optimiser": optimiser.state_dict()}
             state |= {"run": run, "step": step, "chances": torch.from_numpy(tiles.chances)}  # type: ignore[dict-item]
-            with atomic_path(checkpoint) as partial:
-                torch.save(state, partial)
+            with atomic_path(checkpoint) as partial, partial.open("wb") as stream:
+                torch.save(state, stream)

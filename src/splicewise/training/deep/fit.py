@@ -4,7 +4,6 @@ A fit flatters its own sites. So a share of the genes is kept from the gate and 
 gives the calibration and the support network.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,11 +23,11 @@ from splicewise.training.deep.descent import BATCH, descend
 from splicewise.training.deep.gate import fit_gate
 from splicewise.training.deep.network import Learner
 from splicewise.training.deep.tiles import Tiles
-from splicewise.training.examples import Examples
+from splicewise.training.examples import KEPT_BACK, Examples
 from splicewise.training.perceptron import seeded
+from splicewise.training.progress import Progress
 from splicewise.training.support import fit_support, reporting_threshold, support_rows
 
-KEPT_BACK = 0.08  # of the sites
 PASSES, LEAST_STEPS = 15, 300
 
 
@@ -36,7 +35,7 @@ def train_deep(
     examples: Examples,
     seed: int = 1,
     threads: int = 1,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     *,
     steps: int | None = None,
     enhancers: NDArray | None = None,

@@ -53,6 +53,9 @@ class LocalModel(SiteModel):
 
     scorers: Mapping[Site, ContextScorer]
 
+    def scan_strand(self, bases: Bases) -> Found:
+        return score_locally(self.scorers, as_bases(bases))
+
     @property
     def glance_reach(self) -> int:
         return max(max(scorer.window) for scorer in self.scorers.values())

@@ -1,7 +1,6 @@
 """A small fully connected network with one output."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -24,15 +23,16 @@ TILE = 2 * LANES  # hidden layers are a multiple of this wide
 
 
 @inline
-def _put_rectified(outputs: Floats, offset: int, low: Floats, high: Floats) -> None:
-    zero = spread(0.0)
-    store(outputs, offset, if_greater(low, zero, low, zero))
-    store(outputs, offset + LANES, if_greater(high, zero, high, zero))
+def _put(outputs: Floats, offset: int, low: Floats, high: Floats, floor: float) -> None:
+    least = spread(floor)
+    store(outputs, offset, if_greater(low, least, low, least))
+    store(outputs, offset + LANES, if_greater(high, least, high, least))
 
 
 @tight
-def _hidden_layer(inputs: Floats, weights: Floats, bias: Floats, outputs: Floats) -> None:
-    """`max(inputs @ weights + bias, 0)`. Unlike BLAS, it rounds a row alike in every batch."""
+def _wide_layer(
+    inputs: Floats, weights: Floats, bias: Floats, floor: float, outputs: Floats
+) -> None:
     rows, (depth, width) = len(inputs), weights.shape
     for a in range(0, rows, 4):
         b, c, d = min(a + 1, rows - 1), min(a + 2, rows - 1), min(a + 3, rows - 1)
@@ -50,10 +50,10 @@ def _hidden_layer(inputs: Floats, weights: Floats, bias: Floats, outputs: Floats
                 c0, c1 = multiply_add(value, low, c0), multiply_add(value, high, c1)
                 value = spread(inputs[d, k])
                 d0, d1 = multiply_add(value, low, d0), multiply_add(value, high, d1)
-            _put_rectified(outputs, a * width + column, a0, a1)
-            _put_rectified(outputs, b * width + column, b0, b1)
-            _put_rectified(outputs, c * width + column, c0, c1)
-            _put_rectified(outputs, d * width + column, d0, d1)
+            _put(outputs, a * width + column, a0, a1, floor)
+            _put(outputs, b * width + column, b0, b1, floor)
+            _put(outputs, c * width + column, c0, c1, floor)
+            _put(outputs, d * width + column, d0, d1, floor)
 
 
 @tight
@@ -64,6 +64,24 @@ def _output_layer(inputs: Floats, weights: Floats, bias: Floats, outputs: Floats
             outputs[row] += inputs[row, k] * weights[k, 0]
 
 
+def wide_layer(inputs: Floats, weights: Floats, bias: Floats, rectify: bool = False) -> Floats:
+    """`inputs @ weights + bias`, for a width that is a multiple of `TILE`.
+
+    BLAS is no faster (80 to 85 GFLOPS for both on one core), and rounds a row by its place in the
+    batch, so that a score would depend on what else is scored.
+    """
+    outputs = aligned(len(inputs), len(bias))
+    _wide_layer(inputs, weights, bias, 0.0 if rectify else -np.inf, outputs)
+    return outputs
+
+
+def last_layer(inputs: Floats, weights: Floats, bias: Floats) -> Floats:
+    """The same for a single output."""
+    outputs = np.empty(len(inputs), np.float32)
+    _output_layer(inputs, weights, bias, outputs)
+    return outputs
+
+
 class Network:
     """Rectified hidden layers, then a linear one."""
 
@@ -71,19 +89,10 @@ class Network:
         self.weights = [aligned_copy(layer) for layer in weights]
         self.biases = [np.ascontiguousarray(layer, np.float32) for layer in biases]
 
-    @classmethod
-    def random(cls, sizes: Sequence[int], rng: np.random.Generator) -> Self:
-        weights = [rng.normal(0, (2 * a) ** -0.5, (a, b)) for a, b in pairwise(sizes)]
-        return cls(weights, [np.zeros(size) for size in sizes[1:]])
-
     def __call__(self, inputs: Floats) -> Floats:
         for weights, bias in zip(self.weights[:-1], self.biases[:-1], strict=True):
-            hidden = aligned(len(inputs), len(bias))
-            _hidden_layer(inputs, weights, bias, hidden)
-            inputs = hidden
-        outputs = np.empty(len(inputs), np.float32)
-        _output_layer(inputs, self.weights[-1], self.biases[-1], outputs)
-        return outputs
+            inputs = wide_layer(inputs, weights, bias, rectify=True)
+        return last_layer(inputs, self.weights[-1], self.biases[-1])
 
     def to_arrays(self, prefix: str) -> dict[str, Floats]:
         """Each layer as one matrix, whose last row is its bias."""

@@ -1,28 +1,23 @@
-"""The network's forward pass, on NumPy's BLAS. `training/deep/network.py` is its twin."""
+"""The network's forward pass. `training/deep/network.py` is its twin."""
 
 from collections.abc import Mapping
-from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from splicewise.compiled import kernel
+from splicewise.sites.models.context.lanes import aligned_copy
+from splicewise.sites.models.context.network import TILE, last_layer, wide_layer
 from splicewise.sites.models.deep import coding, features
 from splicewise.sites.models.deep.features import CHANNELS
 from splicewise.sites.models.deep.gate import CUTOFF
 from splicewise.sites.models.deep.pairs import RANGE, RELATIONS, Pairs, find_pairs, voices
 from splicewise.sites.models.deep.words import GRAIN, UNKNOWN, Floats, Keys, Text
 
-if TYPE_CHECKING:
-    from threadpoolctl import ThreadpoolController
-
 ROUNDS = 2  # of listening to neighbours; only the last is told about reading frames
 KNOTS = (0, 3, 6, 10, 15, 22, 32, 45, 60, 80, 110, 150, 200, 280, RANGE)  # of learned distances
 PAIR_FEATURES = 2 * CHANNELS + 1
 QUIET = 0.01  # keeps the root of a sum of squares smooth at zero
-# BLAS rounds a row alike in every product of the same shape, so rows go in blocks of this many.
-_BLOCK = 96
 
 
 def distance_basis() -> Floats:
@@ -44,29 +39,17 @@ def layer_shapes(width: int, pair_width: int) -> dict[str, tuple[int, int]]:
     return shapes
 
 
-@cache
-def _blas() -> "ThreadpoolController":
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas")
-
-
-def _blocks(rows: int, columns: int) -> Floats:
-    """A matrix of whole blocks, with zeros past `rows`."""
-    matrix = np.empty((-(-rows // _BLOCK) * _BLOCK, columns), np.float32)
-    matrix[rows:] = 0
-    return matrix
-
-
 class Network:
     """Weights by name. A layer is a matrix whose last row is its bias."""
 
     def __init__(self, arrays: Mapping[str, NDArray]) -> None:
         self.arrays = dict(arrays)
         self.width, self.pair_width = arrays["donor"].shape[1], arrays["1.pairs"].shape[1]
+        if self.width % TILE or self.pair_width % TILE:
+            raise ValueError(f"the widths are not multiples of {TILE}")
         # Reshaping checks the sizes, which the kernels take on trust.
         self._layers = {
-            name: arrays[name].astype(np.float32).reshape(inputs + 1, outputs)
+            name: aligned_copy(arrays[name].reshape(inputs + 1, outputs))
             for name, (inputs, outputs) in layer_shapes(self.width, self.pair_width).items()
         }
         self._words = arrays["words"].astype(np.int32).reshape(UNKNOWN + 1, CHANNELS)
@@ -79,61 +62,54 @@ class Network:
         self, text: Text, keys: Keys, gate: Floats, listed: NDArray, asked: NDArray, rounds: int
     ) -> Floats:
         """The log odds of the `asked` rows of sorted sites. Only `listed` sites have a say."""
-        _blas().limit(limits=1)  # callers bring their own threads, and small products gain nothing
         count = len(keys)
         acceptor = keys & 1 == 1
         donors = count - np.count_nonzero(acceptor)
-        split = len(_blocks(donors, 0))
-        rows = np.where(acceptor, split + acceptor.cumsum(), (~acceptor).cumsum()) - 1
-        inputs = _blocks(split + count - donors, features.FEATURES)
-        inputs[donors:split] = 0
+        rows = np.where(acceptor, donors + acceptor.cumsum(), (~acceptor).cumsum()) - 1
+        inputs = np.empty((count, features.FEATURES), np.float32)
         middles = features.describe(text, keys, gate, self._words, rows, inputs)
-        first = [self._apply("donor", inputs[:split]), self._apply("acceptor", inputs[split:])]
+        first = [self._apply("donor", inputs[:donors]), self._apply("acceptor", inputs[donors:])]
         state = self._refine(0, np.concatenate(first), rows, [])
-        own_odds = self._odds(0, state, count) + gate
+        own_odds = self._odds(0, state) + gate
         voice = voices(np.where(listed, gate, np.float32(CUTOFF)), own_odds)
 
         row_of = np.arange(count)  # where each site's state is
         for step in range(1, rounds + 1):
             listeners = asked if step == rounds else np.union1d(asked, np.flatnonzero(voice))
             pairs = find_pairs(text.ends, keys, voice, listeners)
-            between = _blocks(len(pairs.own), len(self._layers[f"{step}.pairs"]) - 1)
+            between = np.empty((len(pairs.own), len(self._layers[f"{step}.pairs"]) - 1), np.float32)
             _describe_pairs(middles, own_odds, pairs.own, pairs.other, pairs.scale, between)
             extras = []
             if step == ROUNDS:
                 sums = coding.frame_sums(text, self._coding)
                 measures = coding.of_pairs(sums, keys[pairs.own], keys[pairs.other])
-                between[: len(measures), PAIR_FEATURES:] = measures
+                between[:, PAIR_FEATURES:] = measures
                 extras.append(coding.of_sites(text, sums, keys[listeners]))
             heard = self._listen(step, state, row_of, pairs, between, listeners)
             state = self._refine(step, state, row_of[listeners], [heard, *extras])
             row_of[listeners] = np.arange(len(listeners))
-        return self._odds(rounds, state, len(asked)) + gate[asked]
+        return self._odds(rounds, state) + gate[asked]
 
-    def _apply(self, name: str, inputs: Floats, bias: bool = True) -> Floats:
+    def _apply(self, name: str, inputs: Floats, rectify: bool = False) -> Floats:
         layer = self._layers[name]
-        outputs = inputs.reshape(-1, _BLOCK, inputs.shape[1]) @ layer[:-1]
-        if bias:
-            outputs += layer[-1]
-        return outputs.reshape(len(inputs), layer.shape[1])
+        return wide_layer(inputs, layer[:-1], layer[-1], rectify)
 
     def _normal(self, state: Floats, rows: NDArray, extras: int = 0) -> Floats:
-        inputs = _blocks(len(rows), self.width + extras)
+        inputs = np.empty((len(rows), self.width + extras), np.float32)
         _normalise(state, rows, inputs)
         return inputs
 
     def _refine(self, step: int, state: Floats, rows: NDArray, extras: list[Floats]) -> Floats:
         inputs = self._normal(state, rows, sum(extra.shape[1] for extra in extras))
         if extras:
-            np.concatenate(extras, axis=1, out=inputs[: len(rows), self.width :])
-        hidden = self._apply(f"{step}.up", inputs)
-        refined = self._apply(f"{step}.down", np.maximum(hidden, 0, out=hidden))
-        refined[: len(rows)] += state[rows]
+            np.concatenate(extras, axis=1, out=inputs[:, self.width :])
+        refined = self._apply(f"{step}.down", self._apply(f"{step}.up", inputs, rectify=True))
+        refined += state[rows]
         return refined
 
-    def _odds(self, step: int, state: Floats, count: int) -> Floats:
+    def _odds(self, step: int, state: Floats) -> Floats:
         layer = self._layers[f"{step}.odds"]
-        return np.einsum("ij,j->i", state[:count], layer[:-1, 0]) + layer[-1, 0]
+        return last_layer(state, layer[:-1], layer[-1])
 
     def _listen(
         self,
