@@ -1,0 +1,81 @@
+# Training the neural site models. PyPI's PyTorch for Linux brings CUDA, and uses a GPU if it can.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - torch==2.13.0
+      # Written by `make lock` from here on: the versions in requirements.lock.
+      - annotated-doc==0.0.7
+      - annotated-types==0.9.0
+      - anyio==4.17.0
+      - attrs==26.2.0
+      - backports-zstd==1.9.0 ; python_full_version < '3.14'
+      - biopython==1.89
+      - certifi==2026.10.19.post1
+      - charset-normalizer==3.5.3
+      - click==8.5.1
+      - cloudpickle==3.1.3
+      - colorama==0.4.6 ; sys_platform == 'win32'
+      - contourpy==1.3.3
+      - cycler==0.12.1
+      - et-xmlfile==2.0.0
+      - fastapi==0.170.9
+      - filelock==4.7.0
+      - fonttools==4.69.1
+      - h11==0.16.0
+      - idna==3.22
+      - isal==1.9.1
+      - jinja2==3.1.6
+      - joblib==1.6.0
+      - jsonschema==4.26.0
+      - jsonschema-specifications==2025.9.1
+      - kiwisolver==1.5.1
+      - lark==1.3.1
+      - llvmlite==0.50.0
+      - logomaker==0.8.7
+      - markdown-it-py==4.4.0
+      - markupsafe==3.0.4
+      - matplotlib==3.11.2
+      - mdurl==0.1.2
+      - mutalyzer-hgvs-parser==0.5.0
+      - narwhals==2.31.0
+      - numba==0.68.1
+      - numpy==2.4.6
+      - openpyxl==3.1.5
+      - opentelemetry-api==1.46.2
+      - packaging==25.0
+      - pandas==3.1.2
+      - pillow==13.0.0
+      - platformdirs==4.16.0
+      - polars==2.2.0
+      - polars-runtime-32==2.2.0
+      - pooch==1.9.0
+      - pydantic==2.14.4
+      - pydantic-core==2.50.5
+      - pygments==2.21.1
+      - pyparsing==3.3.4
+      - pysam==0.24.1
+      - python-calamine==0.12.0
+      - python-dateutil==4.0.0
+      - pyyaml==6.0.5
+      - referencing==0.37.0
+      - requests==2.34.2
+      - rich==15.0.0
+      - rpds-py==2026.9.1
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - seaborn==0.13.2
+      - shellingham==1.5.4
+      - starlette==1.11.2
+      - threadpoolctl==3.8.0
+      - tqdm==4.70.2
+      - typer==0.35.0
+      - typing-extensions==4.16.0
+      - typing-inspection==0.4.5
+      - tzdata==2026.6
+      - urllib3==2.8.1
+      - uvicorn==0.58.0
+      - xopen==2.1.0
+      - zlib-ng==1.1.0 ; platform_machine == 'AMD64' or platform_machine == 'aarch64' or platform_machine == 'x86_64'
