@@ -2,6 +2,7 @@ import io
 import os
 import shutil
 import sys
+from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,3 +66,13 @@ def run(capfd, monkeypatch):
         return Result(status, *capfd.readouterr())
 
     return call
+
+
+@pytest.fixture(scope="session")
+def tsc2(tmp_path_factory):
+    """The gene that the web page holds, as the paths of a genome and an annotation."""
+    folder = files("splicewise.web") / "gene"
+    bases = (folder / "TSC2.fa").read_text().partition("\n")[2]
+    genome = tmp_path_factory.mktemp("tsc2") / "chr16.fa"
+    genome.write_text(f">chr16\n{'N' * 2_045_000}\n{bases}")
+    return str(genome), str(folder / "TSC2.bed")

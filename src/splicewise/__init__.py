@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from splicewise.variants.sequences import compare_sequences as compare_sequences
     from splicewise.variants.run import score_variants as score_variants
     from splicewise.variants.run import write_variants as write_variants
+    from splicewise.variants.shortlist import plot_variants as plot_variants
 
 _HOMES = {
     "Genome": "genome.sequence",
@@ -34,6 +35,7 @@ _HOMES = {
     "compare_sequences": "variants.sequences",
     "find_exons": "exons.predict",
     "load_model": "sites.models.registry",
+    "plot_variants": "variants.shortlist",
     "predict_factors": "factors.predict",
     "scan": "sites.scan",
     "score_variants": "variants.run",

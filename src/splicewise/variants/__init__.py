@@ -10,4 +10,6 @@ chains, consequence       the likeliest exons with the edit, and how they differ
 notation, wording         HGVS names, and the sentence
 scorer, details, vep      all of that for a batch of alleles
 audit, output, run        the rows, checked and written
+shortlist, card, report   the likeliest rows, for a terminal or as a web page
+scene, picture, canvas    what there is to draw of a row, and its drawing
 """
