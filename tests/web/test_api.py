@@ -213,3 +213,9 @@ def test_the_example_proteins_are_uniprots(examples):
     assert [known[accession] == lines.replace("\n", "") for accession, lines in records] == [
         True
     ] * 7
+
+
+def test_factors_take_the_share_of_rna_binding_proteins(ask):
+    (row,) = ask("factors", sequence=">NA\nMKWVTFISLLEKPSSAYS", rna_binding=1).json()["rows"]
+    assert (row["protein"], row["nearest_factor"], row["regions"]) == ("NA", None, None)
+    assert row["probability"] == row["factor_if_rna"]

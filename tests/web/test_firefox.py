@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import time
+from urllib.parse import urlencode
 
 import pytest
 from Bio import bgzf
@@ -182,3 +183,21 @@ def test_edits_can_be_typed_and_outlive_a_reload(tab):
     before = tab.texts(":is(.edits button, td)")
     tab.command("browsingContext.reload", wait="complete")
     assert tab.texts(":is(.edits button, td)") == before
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_a_link_looks_a_variant_up(tab, command_rows, tsc2, width):
+    name = f"TSC2:c.848+1G>{'A' if width > 1000 else 'C'}"
+    (row,) = command_rows("variants", name, "-g", tsc2[0], "-a", tsc2[1])
+    tab.command("browsingContext.setViewport", viewport={"width": width, "height": 800})
+    link = f"{tab.address}#variant?{urlencode({'name': name})}"
+    tab.command("browsingContext.navigate", url=link, wait="complete")
+    wait_for(lambda: tab.texts("h2") == [name], name)
+    assert tab.texts(".sentence") == [row["summary"]]
+    assert wait_for(lambda: tab.evaluate(f"{tab.all('.picture')}[0].naturalWidth")["value"], "it")
+    page = "document.documentElement"
+    assert tab.evaluate(f"{page}.scrollWidth <= {page}.clientWidth")["value"]
+    saved = tab.downloads / "splicewise-variant.svg"
+    saved.unlink(missing_ok=True)
+    tab.click("[aria-label='Download SVG']")
+    assert wait_for(lambda: saved.exists() and "</svg>" in saved.read_text(), saved)

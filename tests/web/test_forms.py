@@ -85,7 +85,8 @@ def test_a_share_can_be_written_in_several_ways(visit, command_rows, examples):
         share.fill(text)
         view.press("Predict")
         expected = command_rows("factors", examples["proteins"], "--prevalence", meant)
-        assert dict(view.rows()) == {row["protein"]: row["probability"] for row in expected}
+        shown = dict(row[:2] for row in view.rows())
+        assert shown == {row["protein"]: row["probability"] for row in expected}
     for text in ("20", "0", "100%", "a fifth"):
         share.fill(text)
         view.press("Predict")

@@ -109,6 +109,23 @@ def test_splicing_factors(visit, run, command_rows, examples):
     assert view.download("tsv") == run("factors", examples["proteins"]).out
 
 
+def test_a_proteins_regions_are_drawn_along_it(visit, command_rows, examples):
+    view = visit("factors")
+    view.example()
+    expected = {row["protein"]: row for row in command_rows("factors", examples["proteins"])}
+    view.locator("tbody tr", has_text="U2AF1").click()
+    regions = [part.split(":") for part in expected["U2AF1"]["regions"].split(";")]
+    first, last = next(map(int, span.split("-")) for kind, span, _ in regions if kind == "rs_rich")
+    line, box = (
+        view.locator(f".regions .protein {part}").bounding_box() for part in ("", ".rs_rich")
+    )
+    residue = line["width"] / int(expected["U2AF1"]["length"])
+    drawn = (box["x"] - line["x"]) / residue, box["width"] / residue
+    assert drawn == pytest.approx((first - 1, last - first + 1), abs=0.5)
+    view.locator("tbody tr", has_text="LYZ").click()
+    assert view.locator(".regions figcaption").inner_text() == "No region stands out."
+
+
 @desktop_only
 def test_names_stay_text(page, visit, exon):
     name = "<b/id=made>x</b>&amp;"

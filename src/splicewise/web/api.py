@@ -25,13 +25,15 @@ from splicewise.web import schemas
 from splicewise.web.catalogue import Catalogue
 from splicewise.web.packed import unpack
 from splicewise.web.pasted import defuse_names, to_fasta
+from splicewise.web.reference import Reference
 from splicewise.web.refusals import Refusal, blame
 from splicewise.web.replies import reply, rows_reply
 from splicewise.web.schemas import Table
 
 MAX_SITES = 1_000_000
 EDITS_NAMED = 10
-_MODEL_JOBS: dict[str, type[schemas.DnaJob]] = {
+_MODEL_JOBS: dict[str, type[schemas.DnaJob | schemas.Lookup]] = {
+    "variants": schemas.VariantsJob,
     "sites": schemas.SitesJob,
     "check": schemas.CheckJob,
     "exons": schemas.ExonsJob,
@@ -45,6 +47,7 @@ class Service:
 
     models: Catalogue
     max_bases: int
+    reference: Reference
 
     @property
     def max_bytes(self) -> int:
@@ -78,6 +81,8 @@ def settings(service: Served) -> schemas.Settings:
         max_bases=service.max_bases,
         max_bytes=service.max_bytes,
         reach=service.models.reach,
+        reference=service.reference.title,
+        reference_note=service.reference.note,
         models=service.models.describe(),
         default_models={
             name: job.model_fields["model"].default for name, job in _MODEL_JOBS.items()
@@ -153,8 +158,8 @@ def find_exons(job: schemas.ExonsJob, service: Served) -> Response:
 def try_mutation(job: schemas.MutationJob, service: Served) -> Response:
     """The sites that the edits change or leave unscorable. The note names the edits."""
     model = service.models.site_model(job.model)
-    original = _only_sequence(service.genome(job.sequence), "sequence")
-    edited = _only_sequence(service.genome(job.edited, field="edited"), "edited")
+    original = only_sequence(service.genome(job.sequence), "sequence")
+    edited = only_sequence(service.genome(job.edited, field="edited"), "edited")
     with blame("edited"):
         table, edits = changed_sites(original, edited, model), name_edits(original, edited)
     columns: dict[str, Any] = {column.name: column.to_numpy() for column in table}
@@ -173,7 +178,7 @@ def try_mutation(job: schemas.MutationJob, service: Served) -> Response:
 def predict_factors(job: schemas.FactorsJob, service: Served) -> Response:
     """Each protein's probability of being a splicing factor, as `splicewise factors` gives it."""
     fasta, text = to_fasta(job.sequence, service.max_bases, protein=True), BytesIO()
-    tally = write_predictions(fasta, text, prevalence=job.prevalence)
+    tally = write_predictions(fasta, text, prevalence=job.prevalence, rna_binding=job.rna_binding)
     return reply("factors", text.getvalue(), job.format, schemas.FactorRow, tally.notes())
 
 
@@ -189,7 +194,7 @@ def _only_contig(genome: Genome, field: str) -> str:
     return next(iter(genome.lengths))
 
 
-def _only_sequence(genome: Genome, field: str) -> Bases:
+def only_sequence(genome: Genome, field: str) -> Bases:
     return genome.fetch(_only_contig(genome, field))
 
 

@@ -11,22 +11,30 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from splicewise.errors import DataError, SplicewiseError
-from splicewise.web import api, schemas
+from splicewise.web import api, lookup, schemas
 from splicewise.web.catalogue import Catalogue
 from splicewise.web.guard import Guard
+from splicewise.web.reference import Reference, bundled_gene
 from splicewise.web.refusals import Refusal
 
 STATIC = Path(__file__).with_name("static")
 
 
 def create_app(
-    max_bases: int = 10_000_000, models: Iterable[str] = (), hosts: Iterable[str] = ()
+    max_bases: int = 10_000_000,
+    models: Iterable[str] = (),
+    hosts: Iterable[str] = (),
+    reference: Reference | None = None,
 ) -> FastAPI:
-    """The application, with further `models` to offer and further `hosts` to answer to."""
-    service = api.Service(Catalogue(models), max_bases)
+    """The application, with further `models` to offer and further `hosts` to answer to.
+
+    Variants are looked up in `reference`, or else in the bundled gene.
+    """
+    service = api.Service(Catalogue(models), max_bases, reference or bundled_gene())
     # FastAPI's two documentation pages load their scripts from other hosts.
     app = FastAPI(title="Splicewise", version=version("splicewise"), docs_url=None, redoc_url=None)
     app.state.service = service
+    app.include_router(lookup.router)
     app.include_router(api.router)
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise
     app.mount("/", StaticFiles(directory=STATIC, html=True))
@@ -38,7 +46,9 @@ def create_app(
 
 def warm_up(app: FastAPI) -> None:
     """Do each job once, so that code is compiled and loaded while the visitor is still pasting."""
-    service = api.Service(app.state.service.models, max_bases=1_000_000)
+    service = api.Service(app.state.service.models, 1_000_000, bundled_gene())
+    lookup.draw_variant(schemas.VariantJob(variants="TSC2:c.976-15G>A"), service)
+    app.state.service.reference.warm_up()
     dna, proteins = (
         (STATIC / "examples" / name).read_text("utf-8") for name in ("exon.fa", "proteins.fa")
     )

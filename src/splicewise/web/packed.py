@@ -23,6 +23,6 @@ def unpack(content: bytes, max_bytes: int, max_bases: int) -> str:
         limit = f"{max_bases:,} bases or residues"
         raise Refusal.too_large(f"over {max_bytes:,} bytes", limit, "content")
     if b"\0" in plain:
-        advice = "save it as FASTA or GenBank, in UTF-8"
+        advice = "save it as FASTA, GenBank, VCF or CSV, in UTF-8"
         raise Refusal(f"the file is not plain text; {advice}", "content")
     return plain.decode(errors="replace")

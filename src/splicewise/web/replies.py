@@ -16,10 +16,14 @@ def reply(
 ) -> Response:
     """`text` as a file to save or, if the format is JSON, as rows of the given kind."""
     if format != "json":
-        disposition = f'attachment; filename="splicewise-{name}.{format}"'
-        return Response(text, media_type="text/plain", headers={"Content-Disposition": disposition})
+        return attachment(f"{name}.{format}", text)
     table = pl.read_csv(text, separator="\t", quote_char=None, infer_schema=False)
     return rows_reply(table.with_columns(_casts(row)), notes)
+
+
+def attachment(name: str, content: bytes, media_type: str = "text/plain") -> Response:
+    disposition = f'attachment; filename="splicewise-{name}"'
+    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
 
 
 def rows_reply(table: pl.DataFrame, notes: Iterable[str] = ()) -> Response:
@@ -30,9 +34,10 @@ def rows_reply(table: pl.DataFrame, notes: Iterable[str] = ()) -> Response:
 @cache
 def _casts(row: type[BaseModel]) -> list[pl.Expr]:
     """The row's own types decide, or a contig named 1 would become a number. NA becomes null."""
-    return [
-        pl.col(name).cast(_NUMBERS[choice["type"]], strict=False)
-        for name, schema in row.model_json_schema()["properties"].items()
-        for choice in schema.get("anyOf", [schema])
-        if choice["type"] in _NUMBERS
-    ]
+    casts = []
+    for name, schema in row.model_json_schema()["properties"].items():
+        types = {choice["type"] for choice in schema.get("anyOf", [schema])}
+        casts += [pl.col(name).cast(_NUMBERS[kind], strict=False) for kind in types & {*_NUMBERS}]
+        if types == {"string", "null"}:
+            casts.append(pl.col(name).replace("NA", None))
+    return casts

@@ -1,6 +1,6 @@
 """What the API takes and gives. The descriptions appear in /openapi.json."""
 
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
@@ -78,6 +78,40 @@ class MutationJob(DnaJob):
     format: TableFormat = "json"
 
 
+class Lookup(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    variants: str = Field(
+        description="HGVS names or chr-pos-ref-alt, as a list or in a table; or the text of a VCF."
+    )
+    model: ModelName = "deep"
+
+
+class VariantsJob(Lookup):
+    transcripts: Literal["main", "all"] = "main"
+    format: Literal["json", "tsv", "vcf"] = Field(
+        default="json", description="JSON, or the command's file."
+    )
+
+
+class PictureJob(BaseModel):
+    narrow: bool = Field(default=False, description="Lay the picture in JSON out for a phone.")
+    format: Literal["json", "svg", "png", "pdf"] = Field(
+        default="json", description="JSON, or the file of `splicewise variants --plot`."
+    )
+
+
+class VariantJob(Lookup, PictureJob):
+    transcript: str | None = Field(
+        default=None, max_length=1000, description="By default, that of the likeliest row."
+    )
+
+
+class MutationPictureJob(DnaJob, PictureJob):
+    model: ModelName = sequences.DEFAULT_MODEL
+    edited: str = Field(description="A copy of the sequence with one edit.")
+
+
 class FactorsJob(Pasted):
     prevalence: float | None = Field(
         default=None,
@@ -85,12 +119,35 @@ class FactorsJob(Pasted):
         lt=1,
         description="The share of factors expected; by default, the proteome's.",
     )
+    rna_binding: float | None = Field(
+        default=None,
+        ge=0,
+        le=1,
+        description="The share of the other proteins that bind RNA; by default, the proteome's.",
+    )
     format: TableFormat = "json"
 
 
 class Table(BaseModel, Generic[Row]):
     rows: list[Row]
     notes: list[str] = Field(description="What was skipped or assumed.")
+
+
+class Answers(BaseModel):
+    rows: list[dict[str, Any]] = Field(description="With the columns of `splicewise variants`.")
+    queries: list[str] = Field(description="For each row, the `variants` to give /api/variant.")
+    own_columns: list[str] = Field(description="Those that came from the input.")
+    is_vcf: bool
+    notes: list[str]
+
+
+class Drawn(BaseModel):
+    title: str
+    subtitle: str
+    verdict: str = Field(description="In words, with the score.")
+    row: dict[str, Any]
+    transcripts: list[dict[str, Any]] = Field(description="All that the variant touches.")
+    svg: str | None = Field(description="The picture without its heading, if there is a score.")
 
 
 class Unpacked(BaseModel):
@@ -195,6 +252,8 @@ class Settings(BaseModel):
     max_bases: int
     max_bytes: int = Field(description="Of a request's body.")
     reach: int = Field(description="The most bases on each side of a site that /api/explain reads.")
+    reference: str = Field(description="The genome and the genes in which variants are looked up.")
+    reference_note: str = Field(description="What they lack, and how to get it.")
     models: list[ModelInfo]
     default_models: dict[str, str] = Field(description="By endpoint.")
 

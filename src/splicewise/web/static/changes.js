@@ -1,10 +1,12 @@
-// The sites that an edit changes, as a heading and a table.
+// The sites that an edit changes, as a heading, a table and the picture of a look-up.
 
+import { PICTURE_FORMATS, isNarrow, picture, verdict } from "./answer.js";
+import { call, latestOnly } from "./api.js";
 import { JUNCTION, SITE, STRAND } from "./columns.js";
-import { h } from "./dom.js";
-import { resultHeading } from "./heading.js";
+import { fill, h } from "./dom.js";
+import { downloads, resultHeading } from "./heading.js";
 import { table } from "./table.js";
-import { badge, fixed, plural, signed } from "./text.js";
+import { badge, fixed, plural, sentence, signed } from "./text.js";
 
 const CLEAR = 0.01; // the change in probability from which the server lists any site
 const CAUSES = {
@@ -47,8 +49,27 @@ const COLUMNS = [
   { title: "Why", key: "cause", wide: true, cell: (row) => CAUSES[row.cause](row.site) },
 ];
 
-/** `rows` and `notes` are the reply of /api/mutation to `job`. */
-export function changes({ rows, notes }, job) {
+const draw = latestOnly((job) => call("mutation-picture", { ...job, narrow: isNarrow() }));
+
+/** It arrives after the table, so that typing in the editor never waits for it. */
+function drawing(job, listed) {
+  const element = h("div", { class: "drawn", "aria-busy": "true" });
+  // Nothing tells which sites the gene uses, so a weak site in the table is no ground for comfort.
+  const show = (drawn) => [
+    (["likely", "uncertain"].includes(drawn.row.verdict) || !listed) && verdict(drawn),
+    picture(drawn),
+    drawn.svg && downloads("Download the picture", "mutation-picture", job, PICTURE_FORMATS),
+  ];
+  draw(job)
+    .then(show, (error) => h("p", { class: "hint" }, sentence(error.message)))
+    .then((parts) => (fill(element, parts).ariaBusy = "false"));
+  return element;
+}
+
+/** `answer` is the reply of /api/mutation to `job`. */
+export const changes = (answer, job) => [siteTable(answer, job), drawing(job, answer.rows.length)];
+
+function siteTable({ rows, notes }, job) {
   if (!rows.length) {
     const why = `No GT, GC or AG is destroyed, and no probability moves by ${CLEAR} or more.`;
     return resultHeading("No site is lost or gained", [...notes, why], "mutation", job, []);

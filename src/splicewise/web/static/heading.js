@@ -4,7 +4,7 @@ import { download } from "./api.js";
 import { button, fill, h } from "./dom.js";
 import { sentence } from "./text.js";
 
-export function resultHeading(title, notes, endpoint, job, formats = ["tsv"]) {
+export function downloads(label, endpoint, job, formats) {
   const failure = h("p", { class: "error", role: "alert" });
 
   async function save({ target }, format) {
@@ -18,7 +18,11 @@ export function resultHeading(title, notes, endpoint, job, formats = ["tsv"]) {
     const name = format.toUpperCase();
     return button(name, (event) => save(event, format), { "aria-label": `Download ${name}` });
   });
-  return h(
+  return h("div", { class: "tools" }, h("span", null, label), buttons, failure);
+}
+
+export const resultHeading = (title, notes, endpoint, job, formats = ["tsv"]) =>
+  h(
     "div",
     { class: "result-heading" },
     h(
@@ -28,12 +32,5 @@ export function resultHeading(title, notes, endpoint, job, formats = ["tsv"]) {
       notes.map((note) => h("p", { class: "hint" }, note)),
     ),
     formats.length > 0 &&
-      h(
-        "div",
-        { class: "tools" },
-        h("span", null, formats.length > 1 ? "Download all" : "Download"),
-        buttons,
-      ),
-    failure,
+      downloads(formats.length > 1 ? "Download all" : "Download", endpoint, job, formats),
   );
-}

@@ -8,11 +8,13 @@ import { exonsView } from "./views/exons.js";
 import { factorsView } from "./views/factors.js";
 import { mutationView } from "./views/mutation.js";
 import { sitesView } from "./views/sites.js";
+import { variantView } from "./views/variant.js";
 
 const main = document.querySelector("main");
 const nav = document.querySelector("nav");
 // In the order of the menu. The first is shown if the address names none.
 const makers = {
+  variant: variantView,
   sites: sitesView,
   check: checkView,
   exons: exonsView,
@@ -21,7 +23,7 @@ const makers = {
 };
 const views = new Map();
 
-const current = () => views.get(location.hash.slice(1)) ?? [...views.values()][0];
+const current = () => views.get(location.hash.slice(1).split("?")[0]) ?? [...views.values()][0];
 
 function show() {
   for (const view of views.values()) {

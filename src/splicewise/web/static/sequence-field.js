@@ -15,12 +15,13 @@ export const DNA = {
   hint: "FASTA, GenBank or just the bases. Numbers and spaces are ignored.",
 };
 
-export function sequenceField(name, label, settings, { placeholder, hint, rows = 6 }) {
+/** `oneFile` is for input that is no sequence, whose files cannot simply be joined. */
+export function sequenceField(name, label, settings, { placeholder, hint, rows = 6, oneFile }) {
   const quiet = { spellcheck: "false", autocomplete: "off", autocapitalize: "off" };
   const area = h("textarea", { rows, placeholder, ...quiet });
   const picker = h("input", {
     type: "file",
-    multiple: true,
+    multiple: !oneFile,
     hidden: true,
     onchange: () => load(picker.files),
   });
@@ -28,7 +29,7 @@ export function sequenceField(name, label, settings, { placeholder, hint, rows =
   const tools = h(
     "div",
     { class: "tools" },
-    button("Choose files", () => picker.click()),
+    button(oneFile ? "Choose a file" : "Choose files", () => picker.click()),
     button("Clear", () => (replace(""), area.focus())),
     picker,
   );
@@ -41,7 +42,7 @@ export function sequenceField(name, label, settings, { placeholder, hint, rows =
   const typed = () => held ?? area.value;
   const announce = (type) => area.dispatchEvent(new Event(type, { bubbles: true }));
 
-  function set(text = "", source = "Your sequence") {
+  function set(text = "", source = "Your input") {
     held = text.length > LONGEST_SHOWN ? text : null;
     area.value = held ? "" : text;
     area.hidden = Boolean(held);
@@ -57,7 +58,8 @@ export function sequenceField(name, label, settings, { placeholder, hint, rows =
 
   function load([...files]) {
     if (!files.length) return;
-    loading = readFiles(files, settings).then(
+    const tooMany = oneFile && files.length > 1 && new Problem("Give one file at a time here");
+    loading = (tooMany ? Promise.reject(tooMany) : readFiles(files, settings)).then(
       (text) => replace(text, files.map((file) => file.name).join(", ")),
       (error) => report((refusal = new Problem(error.message, name))),
     );

@@ -6,7 +6,7 @@ import { sentence } from "./text.js";
 
 /**
  * `inputs` are the sequence fields and `options` the others; `more` is shown below the first input.
- * `sample` holds the example's file, label and values. With `live`, a new option runs at once.
+ * `sample` holds the example's file or text, label and values. With `live`, a new option runs at once.
  *
  * `compute(job)` asks the server, and `render(answer, job, memory)` returns elements. `memory` is a
  * plain object for what the user does in the results, such as choosing a row. It lasts as long as
@@ -121,8 +121,8 @@ export function view({ title, lead, action, inputs, more, options, sample, ...wo
     results.scrollIntoView({ block: "start" });
   }
 
-  const runSample = () =>
-    example(sample.file).then((text) => run({ [inputs[0].name]: text, ...sample.values }), report);
+  const runOn = (text) => run({ [inputs[0].name]: text, ...sample.values });
+  const runSample = () => (sample.file ? example(sample.file).then(runOn, report) : runOn(sample.text));
   inputs[0].tools.prepend(button(`Example: ${sample.label}`, runSample, { class: "example" }));
   inputs[0].tools.append(undoButton, redoButton);
   refresh();
