@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.compiled import inline, kernel
+from splicewise.compiled import tight
 from splicewise.variants.changes import Changes
 from splicewise.variants.evidence import (
     DESTROYED,
@@ -64,7 +64,7 @@ def predict(
     ]
 
 
-@inline
+@tight
 def _put(
     graph: NDArray, at: int, offset: int, kind: int, weight: float, rise: float, rank: int
 ) -> int:
@@ -79,7 +79,7 @@ def _put(
     return at + 1
 
 
-@kernel
+@tight
 def _graph(
     changes: Changes, layout: Layout, row: int, weakening: float, graph: NDArray, normal: NDArray
 ) -> tuple[int, int, bool]:
@@ -113,7 +113,7 @@ def _graph(
                         ref, alt = follow(changes, changes.blended, pair, kind, cut, twin, True)
                         if alt - ref > -DESTROYED:
                             weight = ANNOTATED + (0 if copied else min(alt - ref, 0))
-                            count = _put(graph, count, twin, kind, weight, DESTROYED, -1)
+                            count = _put(graph, count, twin, kind, weight, DESTROYED, -2 - index)
                 rise = 0.0 if copied else rise
             if first_exon <= exon <= last_exon:
                 weight = ANNOTATED + min(rise, 0) if rise > -DESTROYED else _NEVER / 1000
@@ -146,13 +146,15 @@ def _graph(
     return count, kept, deleted
 
 
-@inline
+@tight
 def _link(graph: NDArray, first: int, second: int) -> float:
     """What it adds to a chain to go straight from one node to a later one."""
     one, other = graph[first], graph[second]
     if one[_KIND] == other[_KIND]:
         return _NEVER
     if one[_RANK] >= 0 and other[_RANK] == one[_RANK] + 1:
+        return 0.0
+    if one[_RANK] < -1 and other[_RANK] == one[_RANK] - 1:  # the same in a second copy
         return 0.0
     length = other[_OFFSET] - one[_OFFSET]
     if one[_KIND] == 0:
@@ -164,7 +166,7 @@ def _link(graph: NDArray, first: int, second: int) -> float:
     return -cost - RETENTION * (one[_RANK] >= 0 and other[_RANK] >= 0)
 
 
-@kernel
+@tight
 def _best_chains(
     graph: NDArray, rearranged: bool, best: NDArray, work: NDArray, used: NDArray, ranks: NDArray
 ) -> None:

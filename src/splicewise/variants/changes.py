@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.compiled import inline, kernel
+from splicewise.compiled import inline, tight
 from splicewise.formats.dna import A, Bases, C, G, T
 from splicewise.genome.motifs import CORE, SITES
 from splicewise.sites.models.base import SiteModel
@@ -47,74 +47,90 @@ def compare(
     """Score the plausible and the annotated sites within `distance` of each edit."""
     haplotypes = build_haplotypes(edits, strand, distance + model.reach)
     listed = np.zeros((len(haplotypes.bases), len(SITES)), bool)
+    low = -np.minimum(haplotypes.before, distance)
+    high = haplotypes.length + np.minimum(haplotypes.after, distance)
     for kind, (junctions, _) in enumerate(model.glance(haplotypes.bases).values()):
-        pair, side, offset = haplotypes.locate(junctions)
-        listed[junctions[within(haplotypes, distance, pair, side, offset)], kind] = True
-    if layout:
-        pair, offset, kind = layout.sites()
-        near = within(haplotypes, distance, pair, REFERENCE, offset)
-        listed[haplotypes.at[REFERENCE, pair[near]] + offset[near], kind[near]] = True
+        _list_within(haplotypes.at + low, haplotypes.at + high, junctions, kind, listed)
     _list_touched(haplotypes, _WINDOWS, listed)
+    if layout is None:
+        return _score_listed(model, haplotypes, listed, distance)
+    pair, offset, kinds = layout.sites(low, high[REFERENCE])
+    annotated, junctions = np.zeros(listed.shape, bool), haplotypes.at[REFERENCE, pair] + offset
+    annotated[junctions, kinds] = listed[junctions, kinds] = True
+    changes = _score_listed(model, haplotypes, listed, distance)
+    _add_readings(haplotypes, annotated)
+    others = other_opinions(model, haplotypes.bases, changes.odds, np.flatnonzero(annotated))
+    return changes._replace(blended=others[0], simple=others[1])
 
-    keys = np.flatnonzero(listed)
-    first = _firsts(haplotypes, keys)
+
+def compare_touched(model: SiteModel, edits: Edits, strand: NDArray) -> Changes:
+    """Score only the sites whose window an end of the edit lies in."""
+    windows = np.array([model.scorers[site].window for site in SITES])
+    haplotypes = build_haplotypes(edits, strand, int(windows.max()) + model.reach)
+    listed = np.zeros((len(haplotypes.bases), len(SITES)), bool)
+    _list_touched(haplotypes, windows, listed)
+    return _score_listed(model, haplotypes, listed, 0)
+
+
+def _add_readings(haplotypes: Haplotypes, listed: NDArray) -> tuple[NDArray, NDArray]:
+    """`listed` has a flag for each junction and kind. Returns `Changes.listed` and `first`."""
+    keys, starts = np.flatnonzero(listed), 2 * (haplotypes.at - haplotypes.before).T.ravel()
+    first = np.append(np.searchsorted(keys, starts), len(keys))
     _list_readings(haplotypes, keys, first, listed)
+    return keys, first
+
+
+def _score_listed(
+    model: SiteModel, haplotypes: Haplotypes, listed: NDArray, distance: int
+) -> Changes:
+    keys, first = _add_readings(haplotypes, listed)
     every = np.flatnonzero(listed)
-    junctions = {site: every[every & 1 == kind] >> 1 for kind, site in enumerate(SITES)}
+    junctions = {site: every.compress(every & 1 == kind) >> 1 for kind, site in enumerate(SITES)}
     odds = np.full((len(SITES), len(haplotypes.bases)), -np.inf, np.float32)
     for site, scores in model.score_both(haplotypes.bases, junctions).items():
         odds[SITES.index(site), junctions[site]] = model.calibration[site].log_odds(scores)
-    others = odds, odds
-    if layout:
-        annotated = np.zeros_like(listed)
-        own = np.unique(2 * (haplotypes.at[REFERENCE, pair[near]] + offset[near]) + kind[near])
-        annotated.ravel()[own] = True
-        _list_readings(haplotypes, own, _firsts(haplotypes, own), annotated)
-        others = other_opinions(model, haplotypes.bases, odds, np.flatnonzero(annotated))
-    return Changes(haplotypes, distance, odds, *others, keys, first)
+    return Changes(haplotypes, distance, odds, odds, odds, keys, first)
 
 
-def _firsts(haplotypes: Haplotypes, keys: NDArray) -> NDArray:
-    starts = 2 * (haplotypes.at - haplotypes.before).T.ravel()
-    return np.append(np.searchsorted(keys, starts), len(keys))
-
-
-def within(
-    haplotypes: Haplotypes, distance: int, pair: NDArray, side: NDArray | int, offset: NDArray
-) -> NDArray[np.bool_]:
-    before, after = (np.minimum(flank[pair], distance) for flank in haplotypes[-2:])
-    return (offset >= -before) & (offset <= haplotypes.length[side, pair] + after)
+@tight
+def _list_within(
+    low: NDArray, high: NDArray, junctions: NDArray, kind: int, listed: NDArray
+) -> None:
+    """Add those of some sorted junctions that lie within the bounds of their haplotype."""
+    row = 0
+    for pair in range(low.shape[1]):
+        for side in range(2):
+            while row < len(junctions) and junctions[row] <= high[side, pair]:
+                listed[junctions[row], kind] = junctions[row] >= low[side, pair]
+                row += 1
 
 
 @inline
-def has_motif(bases: Bases, kind: int, junction: int) -> bool:
+def _has_motif(bases: Bases, kind: int, junction: int) -> bool:
+    # No branches: hits are too frequent and too irregular to predict.
+    first, second = bases[junction - 2 * kind], bases[junction - 2 * kind + 1]
     if kind == 0:
-        return bases[junction] == G and (bases[junction + 1] == T or bases[junction + 1] == C)
-    return bases[junction - 1] == G and bases[junction - 2] == A
+        return (first == G) & ((second == T) | (second == C))
+    return (first == A) & (second == G)
 
 
-@kernel
+@tight
 def _list_touched(haplotypes: Haplotypes, windows: NDArray, listed: NDArray) -> None:
     """Add each candidate whose core an end of the edit lies in, however poor or unscorable."""
     for pair in range(len(haplotypes.before)):
         for side in range(2):
             at, length = haplotypes.at[side, pair], haplotypes.length[side, pair]
+            first, last = at - haplotypes.before[pair], at + length + haplotypes.after[pair]
             for kind in range(2):
-                for edge in (0, length):
-                    low = max(
-                        min(edge, max(length - 1, 0)) + 1 - windows[kind, 1],
-                        -haplotypes.before[pair],
-                    )
-                    high = min(
-                        max(edge, min(length, 1)) + windows[kind, 0],
-                        length + haplotypes.after[pair] + 1,
-                    )
-                    for junction in range(at + low, at + high):
-                        if has_motif(haplotypes.bases, kind, junction):
-                            listed[junction, kind] = True
+                before, after = windows[kind, 0], windows[kind, 1]
+                for edge in range(1 + (length > 1)):
+                    base = at + edge * (length - 1)  # the stretch's first or last
+                    low, high = base + 1 - after, base + before + (length > 0)
+                    for junction in range(max(low, first), min(high, last)):
+                        listed[junction, kind] |= _has_motif(haplotypes.bases, kind, junction)
 
 
-@kernel
+@tight
 def _list_readings(haplotypes: Haplotypes, keys: NDArray, first: NDArray, listed: NDArray) -> None:
     for record in range(len(first) - 1):
         pair, side = record >> 1, record & 1
@@ -125,7 +141,7 @@ def _list_readings(haplotypes: Haplotypes, keys: NDArray, first: NDArray, listed
                     listed[haplotypes.at[1 - side, pair] + offset, key & 1] = True
 
 
-@inline
+@tight
 def counterpart(
     changes: Changes, pair: int, side: int, kind: int, offset: int
 ) -> tuple[int, float]:
@@ -141,7 +157,7 @@ def counterpart(
     return (other, second) if second > first or np.isnan(second) else (one, first)
 
 
-@inline
+@tight
 def probability(odds: float) -> float:
     return 1 / (1 + np.exp(-odds))
 
@@ -156,17 +172,21 @@ class Largest(NamedTuple):
     alt: NDArray
     unscored: NDArray  # [pair]: sites that N or a contig's end hides
 
+    @classmethod
+    def of_nothing(cls, pairs: int) -> "Largest":
+        offset, inside, ref, alt = np.full((4, len(EVENTS), pairs), np.nan)
+        return cls(np.zeros_like(ref), offset, inside, ref, alt, np.zeros(pairs))
+
 
 def largest_changes(changes: Changes) -> Largest:
     pairs = len(changes.haplotypes.before)
-    found, unscored = np.full((5, len(EVENTS), pairs), np.nan), np.zeros((2, pairs))
-    found[0] = 0
-    _largest(changes, found, unscored)
-    return Largest(found[0], found[1], found[2], found[3], found[4], unscored.max(axis=0))
+    largest, unscored = Largest.of_nothing(pairs), np.zeros((2, pairs))
+    _largest(changes, largest, unscored)
+    return largest._replace(unscored=unscored.max(axis=0))
 
 
-@kernel
-def _largest(changes: Changes, found: NDArray, unscored: NDArray) -> None:
+@tight
+def _largest(changes: Changes, found: Largest, unscored: NDArray) -> None:
     for record in range(len(changes.first) - 1):
         pair, side = record >> 1, record & 1
         hidden = 0
@@ -178,13 +198,15 @@ def _largest(changes: Changes, found: NDArray, unscored: NDArray) -> None:
                 unscored[side, pair] += 1
                 hidden |= 1 << kind
                 continue
-            change = probability(own) - probability(other)
-            if change >= SMALLEST_CHANGE and change > found[0, event, pair]:
-                values = found[:, event, pair]
-                values[0], values[3 + side], values[4 - side] = change, own, other
-                values[1], values[2] = offset if side == REFERENCE else there, np.nan
-                if side == ALTERNATIVE and there == NOWHERE:
-                    values[1], values[2] = 0, offset
+            change = probability(own) - probability(other) if own > other else 0.0
+            if change >= SMALLEST_CHANGE and change > found.change[event, pair]:
+                at, new = (event, pair), side == ALTERNATIVE and there == NOWHERE
+                found.change[at] = change
+                found.offset[at] = offset if side == REFERENCE else 0 if new else there
+                found.inside[at] = offset if new else np.nan
+                found.ref[at], found.alt[at] = (own, other) if side == REFERENCE else (other, own)
         for kind in range(2):
-            if hidden >> kind & 1 and found[0, 2 * kind + side, pair] < 0.5:
-                found[:, 2 * kind + side, pair] = np.nan
+            at = 2 * kind + side, pair
+            if hidden >> kind & 1 and found.change[at] < 0.5:
+                found.change[at] = found.offset[at] = found.inside[at] = np.nan
+                found.ref[at] = found.alt[at] = np.nan

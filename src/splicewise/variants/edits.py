@@ -8,13 +8,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from splicewise.compiled import inline, kernel
+from splicewise.compiled import tight
 from splicewise.formats.dna import CODES, INVALID, Bases, N
 from splicewise.genome.sequence import Genome
 from splicewise.variants.excerpts import fetch_excerpts
 
 MAX_ALLELE = 1_000_000
 MAX_SHIFT = 1000  # an indel is followed along a repeat for this far, plus its own length
+_DOT, _STAR, _OPEN, _CLOSE, _LESS, _MORE = b".*[]<>"
 
 
 class Status(IntEnum):
@@ -102,13 +103,14 @@ def find_edits(
     inserted, inserted_at = np.zeros(alt_length.sum(), np.uint8), alt_length.cumsum() - alt_length
     spans = np.stack([ref_end - ref_length, ref_end, ref_end, alt_end], axis=1)
     bounds = np.stack([low, start, end, high], axis=1) + shift[:, None]
-    found = _normalise(text, CODES, spans, reference, bounds, inserted, inserted_at, status)
+    found = np.zeros((4, len(status)), np.int64)
+    _normalise(text, CODES, spans, reference, bounds, inserted, inserted_at, status, found)
     start, end, slack, length = found[0] - shift, found[1] - shift, found[2], found[3]
     edits = Edits(reference, inserted, start, end, slack, inserted_at, length, shift, contig_length)
     return edits, status
 
 
-@inline
+@tight
 def _check_ref(ref: NDArray, codes: NDArray, genome: Bases) -> int:
     status = Status.SCORED.value
     for at in range(len(ref)):
@@ -121,26 +123,26 @@ def _check_ref(ref: NDArray, codes: NDArray, genome: Bases) -> int:
     return status
 
 
-@inline
+@tight
 def _check_alt(alt: NDArray, codes: NDArray) -> int:
     if len(alt) == 0:
         return Status.INVALID_ALLELE.value
-    if len(alt) == 1 and alt[0] == ord("."):
+    if len(alt) == 1 and alt[0] == _DOT:
         return Status.NO_ALT.value
-    if len(alt) == 1 and alt[0] == ord("*"):
+    if len(alt) == 1 and alt[0] == _STAR:
         return Status.SPANNING_DELETION.value
     status = Status.SCORED.value
     for letter in alt:
-        if letter == ord("[") or letter == ord("]"):
+        if letter in (_OPEN, _CLOSE):
             return Status.BREAKEND.value
         if codes[letter] == INVALID:
             status = Status.INVALID_ALLELE.value
-    if alt[0] == ord(".") or alt[-1] == ord("."):
+    if alt[0] == _DOT or alt[-1] == _DOT:
         return Status.BREAKEND.value
-    return Status.SYMBOLIC.value if alt[0] == ord("<") or alt[-1] == ord(">") else status
+    return Status.SYMBOLIC.value if alt[0] == _LESS or alt[-1] == _MORE else status
 
 
-@kernel
+@tight
 def _normalise(
     text: NDArray,
     codes: NDArray,
@@ -150,9 +152,9 @@ def _normalise(
     inserted: Bases,
     inserted_at: NDArray,
     status: NDArray,
-) -> NDArray:
-    """Fills `inserted` and `status`; returns the rows start, end, slack and inserted length."""
-    found = np.zeros((4, len(status)), np.int64)
+    found: NDArray,
+) -> None:
+    """Fills `inserted`, `status`, and the rows of `found`: start, end, slack, inserted length."""
     for row in range(len(status)):
         if status[row]:
             continue
@@ -194,4 +196,3 @@ def _normalise(
         status[row] = Status.AMBIGUOUS_BASE.value if ambiguous else Status.SCORED.value
         found[0, row], found[1, row] = start - left, end - left
         found[2, row], found[3, row] = left + right, added
-    return found

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.compiled import inline, kernel
+from splicewise.compiled import tight
 from splicewise.formats.dna import Bases, C, G, N, T
 from splicewise.variants.changes import Changes, counterpart, probability
 from splicewise.variants.haplotypes import ALTERNATIVE, REFERENCE
@@ -52,7 +52,7 @@ def weigh(changes: Changes, layout: Layout, enhancers: NDArray | None) -> Eviden
     return Evidence(*found)
 
 
-@inline
+@tight
 def extent(changes: Changes, layout: Layout, row: int) -> tuple[int, int, int, int, int, int]:
     """A row's pair, its edit (start, bases removed, bases added), and the offsets in view."""
     pair, haplotypes = layout.pair[row], changes.haplotypes
@@ -63,7 +63,7 @@ def extent(changes: Changes, layout: Layout, row: int) -> tuple[int, int, int, i
     return pair, layout.place[row], own - slack, other - slack, low, high
 
 
-@inline
+@tight
 def _motif_broken(bases: Bases, kind: int, old: int, new: int) -> bool:
     """Whatever its motif, a site needs it. Only GT and GC can stand in for each other."""
     old, new = old - 2 * kind, new - 2 * kind
@@ -75,7 +75,7 @@ def _motif_broken(bases: Bases, kind: int, old: int, new: int) -> bool:
     return bases[old] != bases[new] or bases[old + 1] != bases[new + 1]
 
 
-@inline
+@tight
 def follow(
     changes: Changes, odds: NDArray, pair: int, kind: int, old: int, new: int, kept: bool
 ) -> tuple[float, float]:
@@ -89,7 +89,7 @@ def follow(
     return ref, alt
 
 
-@inline
+@tight
 def _words(bases: Bases, start: int, end: int, table: NDArray) -> float:
     total, word, known = 0.0, 0, 0
     for at in range(start, end):
@@ -99,7 +99,7 @@ def _words(bases: Bases, start: int, end: int, table: NDArray) -> float:
     return total
 
 
-@kernel
+@tight
 def _weigh(
     changes: Changes, layout: Layout, enhancers: NDArray, found: NDArray, work: NDArray
 ) -> None:
@@ -109,7 +109,7 @@ def _weigh(
         _weigh_new_sites(changes, layout, row, cuts, values, work)
 
 
-@kernel
+@tight
 def _weigh_exons(
     changes: Changes, layout: Layout, row: int, cuts: NDArray, enhancers: NDArray, values: NDArray
 ) -> None:
@@ -171,13 +171,13 @@ def _weigh_exons(
             values[_ENHANCERS] = (new - old) * min(1, 120 / (last - first))
 
 
-@inline
+@tight
 def is_annotated(cuts: NDArray, kind: int, offset: int) -> bool:
     index = count_before(cuts, offset)
     return 0 < index < len(cuts) - 1 and cuts[index] == offset and index % 2 != kind
 
 
-@inline
+@tight
 def new_site(
     changes: Changes, pair: int, cuts: NDArray, key: int, start: int, removed: int, added: int
 ) -> tuple[int, float, float, bool]:
@@ -196,7 +196,7 @@ def new_site(
     return offset, ref, alt, twin
 
 
-@kernel
+@tight
 def _weigh_new_sites(
     changes: Changes, layout: Layout, row: int, cuts: NDArray, values: NDArray, work: NDArray
 ) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.compiled import inline, kernel
+from splicewise.compiled import tight
 from splicewise.formats.dna import BREAK, Bases, N
 from splicewise.variants.edits import Edits
 
@@ -28,9 +28,22 @@ class Haplotypes(NamedTuple):
     after: NDArray[np.int64]
 
     def locate(self, junctions: NDArray) -> tuple[NDArray, NDArray, NDArray]:
-        """The pair, the side and the offset of each junction of `bases`."""
-        record = np.searchsorted((self.at - self.before).T.ravel(), junctions, "right") - 1
-        return record >> 1, record & 1, junctions - self.at.T.ravel()[record]
+        """The pair, the side and the offset of each of some sorted junctions of `bases`."""
+        found = np.empty((3, len(junctions)), np.int64)
+        _locate(self, junctions, found)
+        return found[0], found[1], found[2]
+
+
+@tight
+def _locate(haplotypes: Haplotypes, junctions: NDArray, found: NDArray) -> None:
+    row = 0
+    for pair, after in enumerate(haplotypes.after):
+        for side in range(2):
+            at = haplotypes.at[side, pair]
+            end = at + haplotypes.length[side, pair] + after
+            while row < len(junctions) and junctions[row] <= end:
+                found[0, row], found[1, row], found[2, row] = pair, side, junctions[row] - at
+                row += 1
 
 
 def offsets_of(edits: Edits, strand: NDArray, junctions: NDArray) -> NDArray:
@@ -61,7 +74,7 @@ def build_haplotypes(edits: Edits, strand: NDArray, flank: NDArray | int) -> Hap
     )
 
 
-@inline
+@tight
 def _copy(source: Bases, start: int, end: int, target: Bases, at: int, forward: bool) -> int:
     # Unsigned indices spare the test for negative ones, which lets the loops be vectorised.
     size, first, last, to = np.uint64(end - start), np.uint64(start), np.uint64(end), np.uint64(at)
@@ -75,7 +88,7 @@ def _copy(source: Bases, start: int, end: int, target: Bases, at: int, forward: 
     return at + end - start
 
 
-@kernel
+@tight
 def _lay_out(reference: Bases, inserted: Bases, pieces: NDArray, bases: Bases) -> None:
     bases[0], at = BREAK, 1
     for row in range(len(pieces)):
@@ -91,7 +104,7 @@ def _lay_out(reference: Bases, inserted: Bases, pieces: NDArray, bases: Bases) -
         at += 1
 
 
-@inline
+@tight
 def readings(offset: int, own: int, other: int) -> tuple[int, int]:
     """What a junction becomes on the other haplotype, whose stretch is `other` long, not `own`.
 

@@ -7,12 +7,15 @@ alt` as given; `chromosome`, the genome's name for the contig or ""; `sv_type` a
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from io import BytesIO
+from itertools import pairwise
 from os import PathLike as Pathname
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from splicewise.errors import DataError, UsageError
 from splicewise.formats.files import PathLike
@@ -23,17 +26,33 @@ from splicewise.genome.sequence import Genome
 from splicewise.genome.transcripts import Transcripts
 from splicewise.variants import symbolic
 from splicewise.variants.edits import MAX_ALLELE, MAX_SHIFT
+from splicewise.variants.excerpts import STRIDE
+from splicewise.variants.layout import contig_codes
 from splicewise.variants.names import is_vcf, read_names
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Variants: TypeAlias = "PathLike | bytes | Sequence[PathLike | bytes] | pd.DataFrame"
+BATCH_BASES = 1 << 23
+_ROW_BASES = 50  # a row for one transcript takes about as much memory as fetching these
+_NAMES_AT_ONCE = 2000
 _UNNAMED = {
     "asked": pl.lit(-1, pl.Int64),
     "noted": pl.lit(None, pl.String),
     "reason": pl.lit(None, pl.String),
 }
+_TEXT, _WHOLE = pl.String(), pl.Int64()
+_RESOLVED = {"contig": _TEXT, "position": _WHOLE, "ref": _TEXT, "alt": _TEXT}
+_RESOLVED |= {"asked": _WHOLE, "noted": _TEXT, "reason": _TEXT}
+_OTHERS = {
+    "record": _WHOLE,
+    "id": _TEXT,
+    "chromosome": _TEXT,
+    "sv_type": _TEXT,
+    "sv_length": _WHOLE,
+}
+NO_ALLELES = pl.DataFrame(schema=_RESOLVED | _OTHERS)
 
 
 class Batch(NamedTuple):
@@ -57,35 +76,55 @@ def open_variants(
     column: str | None = None,
 ) -> Iterator[Source]:
     """`flank` is how much sequence each allele needs on either side, which sets a batch's size."""
+    slicer = _Slicer(transcripts, flank)
     if hasattr(variants, "columns"):
-        yield _from_vcf(
-            read_vcf(BytesIO(_as_vcf(variants)), "the table of variants"), genome, flank
-        )
+        text = BytesIO(_as_vcf(cast("pd.DataFrame", variants)))
+        yield _from_vcf(read_vcf(text, "the table of variants"), genome, slicer)
         return
     inputs = [variants] if isinstance(variants, str | bytes | Pathname) else list(variants)
     if not any(map(is_vcf, inputs)):
-        yield _from_names(read_names(inputs, column), genome, transcripts, flank)
+        yield _from_names(read_names(inputs, column), genome, transcripts, slicer)
     elif len(inputs) > 1:
         raise UsageError("give a VCF alone; `bcftools concat` joins several")
     elif isinstance(inputs[0], bytes):
-        yield _from_vcf(read_vcf(BytesIO(inputs[0]), "the VCF text"), genome, flank)
+        yield _from_vcf(read_vcf(BytesIO(inputs[0]), "the VCF text"), genome, slicer)
     else:
         with open_vcf(inputs[0]) as vcf:
-            yield _from_vcf(vcf, genome, flank)
+            yield _from_vcf(vcf, genome, slicer)
 
 
-BATCH_BASES = 1 << 23
+class _Slicer:
+    """Cuts alleles into batches of whole records, each with about as much to hold in memory."""
 
+    def __init__(self, transcripts: Transcripts | None, flank: int) -> None:
+        self._genes, self._flank = transcripts, flank
 
-def _slices(alleles: pl.DataFrame, flank: int) -> Iterator[pl.DataFrame]:
-    """Whole records, with about BATCH_BASES of sequence to fetch."""
-    ref, alt = (pl.col(name).str.len_bytes().fill_null(0).cast(pl.Int64) for name in ("ref", "alt"))
-    symbol = pl.col("alt").str.starts_with("<") * pl.col("sv_length").clip(0, MAX_ALLELE)
-    cost = 2 * flank + 3 * (ref + alt + symbol.fill_null(0)) + 2 * MAX_SHIFT * (ref != alt)
-    part = (cost.cum_sum() // BATCH_BASES).first().over("record")
-    starts = np.flatnonzero(np.diff(alleles.select(part).to_series().to_numpy(), prepend=-1))
-    for first, last in zip(starts, [*starts[1:], len(alleles)], strict=False):
-        yield alleles[first:last]
+    def __call__(self, alleles: pl.DataFrame) -> Iterator[pl.DataFrame]:
+        ref, alt = (pl.col(name).str.len_bytes().cast(pl.Int64) for name in ("ref", "alt"))
+        symbol = pl.col("sv_length").clip(0, MAX_ALLELE) * pl.col("alt").str.starts_with("<")
+        sizes = alleles.select("position", ref, alt, symbol).fill_null(0).to_numpy()
+        position, old, new, spelt = sizes.T
+        cost = 2 * self._flank + 3 * (old + new + spelt) + 2 * MAX_SHIFT * (old != new)
+        if self._genes is not None and len(alleles) > 1:
+            contig = contig_codes(self._genes, alleles["chromosome"]) * STRIDE
+            (starts, opened), (ends, closed) = self._loads
+            cost += opened[np.searchsorted(starts, contig + position + old + spelt)]
+            cost -= closed[np.searchsorted(ends, contig + position)]
+        opens = np.flatnonzero(np.diff(alleles["record"].to_numpy(), prepend=-1))
+        firsts = opens[np.diff((cost.cumsum() - cost)[opens] // BATCH_BASES, prepend=-1) > 0]
+        return (alleles[first:last] for first, last in pairwise([*firsts.tolist(), len(alleles)]))
+
+    @cached_property
+    def _loads(self) -> list[tuple[NDArray, NDArray]]:
+        """The sorted starts and ends of the transcripts, with running sums of what each costs."""
+        genes, found = self._genes, []
+        assert genes is not None
+        load = _ROW_BASES + np.diff(genes.first_exon)
+        for edge in (genes.start, genes.end):
+            places = genes.contig.astype(np.int64) * STRIDE + edge
+            order = np.argsort(places)
+            found.append((places[order], np.append(0, load[order].cumsum())))
+        return found
 
 
 def _texts(spans: Spans) -> pl.Series:
@@ -93,13 +132,14 @@ def _texts(spans: Spans) -> pl.Series:
     return pl.Series([text]).str.split("\n").explode().head(len(spans.starts))
 
 
-def _from_vcf(vcf: Vcf, genome: Genome, flank: int) -> Source:
+def _from_vcf(vcf: Vcf, genome: Genome, slicer: _Slicer) -> Source:
     matcher = ContigMatcher(genome.lengths, vcf.name, genome.name)
 
     def batches() -> Iterator[Batch]:
         for records in vcf.chunks:
             record = records.record
             contig = records.contig[record]
+            chromosomes = [matcher.find(name) or "" for name in records.contigs]
             alleles = pl.DataFrame(
                 {
                     "record": record,
@@ -108,31 +148,26 @@ def _from_vcf(vcf: Vcf, genome: Genome, flank: int) -> Source:
                     "id": _texts(records.column(ID, record)),
                     "ref": _texts(records.column(REF, record)),
                     "alt": _texts(records.alts()),
-                    "chromosome": pl.Series(
-                        [matcher.find(n) or "" for n in records.contigs]
-                    ).gather(contig),
+                    "chromosome": pl.Series(chromosomes).gather(contig),
                     "info": _texts(records.column(INFO, record)),
                 }
             )
             alleles = alleles.with_columns(**symbolic.described(pl.col("info")), **_UNNAMED)
-            for part in _slices(alleles.drop("info"), flank):
+            for part in slicer(alleles.drop("info")):
                 yield Batch(part, records)
 
     return Source(vcf.name, vcf, pl.DataFrame(), batches())
 
 
 def _from_names(
-    table: pl.DataFrame, genome: Genome, transcripts: Transcripts | None, flank: int
+    table: pl.DataFrame, genome: Genome, transcripts: Transcripts | None, slicer: _Slicer
 ) -> Source:
     from splicewise.genome.hgvs import resolve
 
-    schema = {"contig": pl.String, "position": pl.Int64, "ref": pl.String, "alt": pl.String}
-    schema |= {"asked": pl.Int64, "noted": pl.String, "reason": pl.String}
-
     def batches() -> Iterator[Batch]:
-        for part in table.select(id="name").with_row_index("record").iter_slices(2000):
+        for part in table.select(id="name").with_row_index("record").iter_slices(_NAMES_AT_ONCE):
             found = [tuple(resolve(name, transcripts, genome)) for name in part["id"]]
-            alleles = part.hstack(pl.DataFrame(found, schema, orient="row")).with_columns(
+            alleles = part.hstack(pl.DataFrame(found, _RESOLVED, orient="row")).with_columns(
                 pl.when(pl.col("position") > 0).then(pl.col("contig", "position", "ref", "alt")),
                 pl.when(pl.col("noted") != "scored").then(pl.col("noted", "reason")),
                 record=pl.col("record").cast(pl.Int64),
@@ -140,7 +175,7 @@ def _from_names(
                 sv_type=pl.lit(None, pl.String),
                 sv_length=pl.lit(None, pl.Int64),
             )
-            yield from (Batch(each, None) for each in _slices(alleles, flank))
+            yield from (Batch(each, None) for each in slicer(alleles))
 
     return Source("the list", None, table.drop("name"), batches())
 

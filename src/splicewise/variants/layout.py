@@ -3,15 +3,18 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from splicewise.compiled import inline, kernel
+from splicewise.compiled import tight
 from splicewise.genome.transcripts import Transcripts
 from splicewise.variants.edits import Edits
 
 LONE_EXON_FLANK = 300  # a BED6 exon is taken to have this much intron on either side
 FAR = 1 << 40  # where the exons lie that such an exon is spliced to
-_OUTSIDE, _INTRON, _EXON, _ON_A_CUT = -1, 0, 2, 5  # how badly a place suits an end of an edit
+# How badly a place suits an end of an edit
+_OUTSIDE, _INTRON, _BESIDE_A_SITE, _UP_TO_A_CUT, _EXON, _ON_A_CUT = -4, 0, 1, 4, 8, 20
+_BESIDE = 12  # bases
 
 
 class Layout(NamedTuple):
@@ -28,22 +31,49 @@ class Layout(NamedTuple):
     def of(self, row: int) -> NDArray[np.int64]:
         return self.cuts[self.first[row] : self.first[row + 1]]
 
-    def sites(self) -> tuple[NDArray, NDArray, NDArray]:
-        """The pair, the offset and the kind (0 for a donor, 1 for an acceptor) of each site."""
-        inner = np.ones(len(self.cuts), bool)
-        inner[self.first[:-1]] = inner[self.first[1:] - 1] = False
-        index = np.flatnonzero(inner)
-        return np.repeat(self.pair, np.diff(self.first) - 2), self.cuts[index], 1 - index % 2
+    def sites(self, low: NDArray, high: NDArray) -> tuple[NDArray, NDArray, NDArray]:
+        """The pair, the offset and the kind (0 for a donor, 1 for an acceptor) of each site that
+        lies between the `low` and `high` offsets of its pair.
+        """
+        found = np.empty((3, len(self.cuts)), np.int64)
+        pair, offset, kind = found[:, : _list_sites(self, low, high, found)]
+        return pair, offset, kind
 
 
-def touched(transcripts: Transcripts, contig: NDArray, edits: Edits) -> tuple[NDArray, NDArray]:
-    """The index of an edit and of a transcript, for each that it touches, by edit and gene."""
+@tight
+def _list_sites(layout: Layout, low: NDArray, high: NDArray, found: NDArray) -> int:
+    count = 0
+    for row, pair in enumerate(layout.pair):
+        cuts = layout.cuts[layout.first[row] : layout.first[row + 1]]
+        for index in range(count_before(cuts, low[pair]), count_before(cuts, high[pair] + 1)):
+            if 0 < index < len(cuts) - 1:
+                found[0, count], found[1, count], found[2, count] = pair, cuts[index], 1 - index % 2
+                count += 1
+    return count
+
+
+def contig_codes(transcripts: Transcripts, names: pl.Series) -> NDArray[np.int64]:
+    """Indices into `transcripts.contigs`, with -1 for a contig that has no genes."""
+    codes = names.cast(pl.Enum(transcripts.contigs), strict=False).to_physical()
+    return codes.cast(pl.Int64).fill_null(-1).to_numpy()
+
+
+def touched(
+    transcripts: Transcripts, contig: NDArray, edits: Edits, asked: NDArray
+) -> tuple[NDArray, NDArray]:
+    """The index of an edit and of a transcript, for each that it touches, by edit and gene.
+
+    A gene's main transcript comes first, but the one that is `asked` for comes before all.
+    """
     start, end = edits.start, edits.end + edits.slack
     flank = LONE_EXON_FLANK * bool(transcripts.lone.any())
     edit, found = transcripts.overlapping(contig, start - flank, end + flank)
     inside = (transcripts.end[found] > start[edit]) & (transcripts.start[found] < end[edit])
     edit, found = (each[inside | transcripts.lone[found]] for each in (edit, found))
-    order = np.lexsort((~transcripts.main[found], transcripts.gene[found], edit))
+    gene, wanted = transcripts.gene[found], asked[edit]
+    gene[(wanted >= 0) & (gene == transcripts.gene[wanted])] = -1
+    rank = 2 * (found != wanted) + ~transcripts.main[found]
+    order = np.argsort((edit * (len(transcripts.genes) + 1) + gene) * 4 + rank, kind="stable")
     return edit[order], found[order]
 
 
@@ -61,7 +91,7 @@ def lay_out(transcripts: Transcripts, chosen: NDArray, pair: NDArray, edits: Edi
     return Layout(pair, first, cuts, place)
 
 
-@kernel
+@tight
 def _lay_out(
     starts: NDArray, ends: NDArray, rows: NDArray, first: NDArray, every: NDArray, place: NDArray
 ) -> None:
@@ -88,18 +118,20 @@ def _lay_out(
         place[row] = best
 
 
-@inline
+@tight
 def _cost(cuts: NDArray, at: int, removed: int) -> int:
     before = count_before(cuts, at)
     if before == len(cuts) or at < cuts[0]:
         return _OUTSIDE
     if cuts[before] == at:
         # A deletion that ends on a cut is clean, but there an insertion may belong to either side.
-        return 1 if removed else _ON_A_CUT
-    return _EXON if before % 2 else _INTRON
+        return _UP_TO_A_CUT if removed else _ON_A_CUT
+    if before % 2:
+        return _EXON
+    return _BESIDE_A_SITE if min(at - cuts[before - 1], cuts[before] - at) < _BESIDE else _INTRON
 
 
-@inline
+@tight
 def count_before(cuts: NDArray, at: int) -> int:
     low, high = 0, len(cuts)
     while low < high:
@@ -111,7 +143,7 @@ def count_before(cuts: NDArray, at: int) -> int:
     return low
 
 
-@inline
+@tight
 def moved(cut: int, ends_exon: bool, start: int, removed: int, added: int) -> tuple[int, bool]:
     """Where a cut lies once the edit at `start` is made, and whether it is still there.
 
@@ -127,13 +159,13 @@ def moved(cut: int, ends_exon: bool, start: int, removed: int, added: int) -> tu
     return (shifted, True) if shifted >= start else (start + added, False)
 
 
-@inline
+@tight
 def is_deleted(cuts: NDArray, exon: int, start: int, removed: int, added: int) -> bool:
     first, last = cuts[2 * exon], cuts[2 * exon + 1]
     return start <= first and last <= start + removed and added < min(last - first, removed)
 
 
-@inline
+@tight
 def is_duplicated(
     cuts: NDArray, exon: int, start: int, removed: int, added: int, slack: int
 ) -> bool:

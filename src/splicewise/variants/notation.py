@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from splicewise.compiled import kernel
+from splicewise.compiled import tight
 from splicewise.formats.dna import LETTERS, N
 from splicewise.genome.transcripts import Transcripts
 from splicewise.variants.edits import Edits
@@ -14,7 +14,7 @@ from splicewise.variants.layout import count_before, lay_out
 LONGEST_SPELT = 100  # more new bases than this are written as N[count]
 
 
-@kernel
+@tight
 def point(cuts: NDArray, offset: int) -> tuple[int, int, int, int]:
     """For the base after an offset: the index in the RNA of the nearest exon's base, its distance
     from that base, the number of cuts before it, and its place in its exon or intron, from 1.
@@ -32,7 +32,7 @@ def point(cuts: NDArray, offset: int) -> tuple[int, int, int, int]:
     return index, offset - cuts[region], before, into
 
 
-@kernel
+@tight
 def _points(first: NDArray, cuts: NDArray, offsets: NDArray, found: NDArray) -> None:
     for row in range(len(first) - 1):
         own = cuts[first[row] : first[row + 1]]
@@ -70,7 +70,7 @@ def describe(transcripts: Transcripts, chosen: NDArray, edits: Edits) -> pl.Data
         old=pl.Series(list("ACGTN")).gather(np.where((strand < 0) & (old < N), old ^ 3, old)),
         new=_new_bases(edits, strand),
         lone=transcripts.lone[chosen],
-        # Without a strand, or where the RNA has indels that the genome lacks, numbers would mislead.
+        # Without a strand, or if the RNA has indels that the genome lacks, numbers would mislead.
         named=(transcripts.strand[chosen] != 0) & ~transcripts.tagged("differs_by_indels")[chosen],
         stranded=transcripts.strand[chosen] != 0,
     )

@@ -1,23 +1,24 @@
 """Works out the predicted transcript for the few rows whose splicing may change."""
 
-import math
-from functools import lru_cache, partial
-from itertools import cycle
+from functools import partial
+from math import nan
 from typing import Any, NamedTuple
 
-from splicewise.formats.dna import decode, reverse_complement
+from numpy.typing import NDArray
+
+from splicewise.formats.dna import decode
 from splicewise.genome.sequence import Genome
 from splicewise.genome.transcripts import Transcripts
 from splicewise.variants import wording
 from splicewise.variants.chains import predict
 from splicewise.variants.changes import Changes
 from splicewise.variants.consequence import Consequence, Locus, Span, work_out
-from splicewise.variants.evidence import extent
-from splicewise.variants.haplotypes import ALTERNATIVE
+from splicewise.variants.haplotypes import ALTERNATIVE, REFERENCE
 from splicewise.variants.layout import Layout
 from splicewise.variants.notation import point
 
 CLOSE = 1.5  # in log odds: a runner-up within this of the best is given too
+_COMPLEMENT = str.maketrans("ACGT", "TGCA")
 
 
 class NewSite(NamedTuple):
@@ -55,26 +56,11 @@ class Outcomes:
     def __init__(self, transcripts: Transcripts, genome: Genome) -> None:
         self._transcripts, self._genome = transcripts, genome
         self._misnumbered = transcripts.tagged("differs_by_indels") | transcripts.lone
-        self._rna = lru_cache(1024)(self._splice)
-
-    def _read(self, index: int, origin: int, low: int, high: int) -> str:
-        contig = self._transcripts.contigs[self._transcripts.contig[index]]
-        if self._transcripts.strand[index] > 0:
-            return decode(self._genome.fetch(contig, origin + low, origin + high)).ljust(
-                high - low, "N"
-            )
-        bases = self._genome.fetch(contig, origin - high, origin - low)
-        return decode(reverse_complement(bases)).rjust(high - low, "N")
-
-    def _splice(self, index: int) -> str:
-        transcript = self._transcripts[index]
-        exons = (transcript.strand * transcript.exons).ravel()[:: transcript.strand].reshape(-1, 2)
-        return "".join(self._read(index, 0, low, high) for low, high in exons.tolist())
 
     def of(
         self, changes: Changes, layout: Layout, row: int, index: int, origin: int, weakening: float
     ) -> Outcome | None:
-        """For a row of `models`, which is transcript `index` with its offset 0 at `origin`."""
+        """For a row of `layout`, which is transcript `index` with its offset 0 at `origin`."""
         normal, chains = predict(changes, layout, row, weakening)
         # A site's twin may lie just where the site did, which makes the annotated chain again.
         chains = [
@@ -82,38 +68,58 @@ class Outcomes:
         ]
         if not chains:
             return None
-        transcripts, cuts = self._transcripts, layout.of(row)
-        pair, start, removed, added, *_ = extent(changes, layout, row)
-        at = changes.haplotypes.at[ALTERNATIVE, pair] + start
-        bounds = int(transcripts.cds_start[index]), int(transcripts.cds_end[index])
-        low, high = sorted(int(transcripts.strand[index]) * (edge - origin) for edge in bounds)
-        if bounds[0] < 0:
-            low, high = cuts[0], cuts[-1]
-        numbered = point(cuts, low)[0], point(cuts, high - 1)[0] + 1
-        locus = Locus(
-            cuts.tolist(),
-            (numbered[0] + int(transcripts.cds_phase[index]), numbered[1])
-            if bounds[0] >= 0 and not transcripts.lone[index]
-            else None,
-            start,
-            removed,
-            decode(changes.haplotypes.bases[at : at + added]),
-            partial(self._read, index, origin),
-            partial(self._rna, index),
+        locus, numbered = self._locus(changes, layout, row, index, origin)
+        close = (chain.cuts for chain in chains if chains[0].rank - chain.rank < CLOSE)
+        found = [(cuts, result) for cuts in close if (result := work_out(locus, normal, cuts))]
+        if not found:
+            return None
+        (chain, best), (other_chain, other) = found[0], found[-1]
+        differs = (other.kind, other.size_change) != (best.kind, best.size_change)
+        at = changes.haplotypes.at[ALTERNATIVE, layout.pair[row]]
+        return Outcome(
+            locus,
+            chain,
+            _new_sites(locus, normal, chain, changes.odds, at),
+            best,
+            other if differs else None,
+            None if self._misnumbered[index] else numbered,
+            bool(self._transcripts.lone[index]),
+            other_chain if differs else None,
         )
-        best = work_out(locus, normal, chains[0].cuts)
-        close = len(chains) > 1 and chains[0].rank - chains[1].rank < CLOSE
-        other = work_out(locus, normal, chains[1].cuts) if close else None
-        if other and (other.kind, other.size_change) == (best.kind, best.size_change):
-            other = None
-        named = None if self._misnumbered[index] else numbered
-        new_sites, annotated = [], set(zip(normal, cycle((1, 0))))
-        for cut, kind in zip(chains[0].cuts, cycle((1, 0))):
-            if (cut, kind) not in annotated:
-                inside = (
-                    cut - start if added > removed and start < cut < start + added else math.nan
-                )
-                odds = changes.odds[kind, at - start + cut]
-                new_sites.append(NewSite(kind, locus.old_offset(cut), inside, odds))
-        lone, second = bool(transcripts.lone[index]), chains[1].cuts if other else None
-        return Outcome(locus, chains[0].cuts, new_sites, best, other, named, lone, second)
+
+    def _locus(
+        self, changes: Changes, layout: Layout, row: int, index: int, origin: int
+    ) -> tuple[Locus, Span]:
+        """With the part of its RNA that counts from 1."""
+        genes, haplotypes, cuts = self._transcripts, changes.haplotypes, layout.of(row)
+        pair, start, strand = layout.pair[row], int(layout.place[row]), int(genes.strand[index])
+        lengths = (haplotypes.length[:, pair] - haplotypes.slack[pair]).tolist()
+        at = haplotypes.at[ALTERNATIVE, pair] + start
+        new = decode(haplotypes.bases[at : at + lengths[ALTERNATIVE]])
+        bounds = int(genes.cds_start[index]), int(genes.cds_end[index])
+        low, high = sorted(strand * (edge - origin) for edge in bounds)
+        if bounds[0] < 0:
+            low, high = int(cuts[0]), int(cuts[-1])
+        first, last = point(cuts, low)[0], point(cuts, high - 1)[0] + 1
+        coding = bounds[0] >= 0 and not genes.lone[index]
+        cds = (first + int(genes.cds_phase[index]), last) if coding else None
+        read = partial(self._read, genes.contigs[genes.contig[index]], strand, origin)
+        return Locus(cuts.tolist(), cds, start, lengths[REFERENCE], new, read), (first, last)
+
+    def _read(self, contig: str, strand: int, origin: int, low: int, high: int) -> str:
+        """An annotation may run past the end of its contig, where N stands in."""
+        start = origin + low if strand > 0 else origin - high
+        text = decode(self._genome.fetch(contig, start, start + high - low)).ljust(high - low, "N")
+        return text if strand > 0 else text.translate(_COMPLEMENT)[::-1]
+
+
+def _new_sites(
+    locus: Locus, normal: list[int], chain: list[int], odds: NDArray, at: int
+) -> list[NewSite]:
+    """`at` is where offset 0 of the edited haplotype lies in `odds`."""
+    found, grows = [], len(locus.new) > locus.removed
+    for kind in (0, 1):
+        for cut in sorted(set(chain[1 - kind :: 2]).difference(normal[1 - kind :: 2])):
+            inside = cut - locus.start if grows and 0 < cut - locus.start < len(locus.new) else nan
+            found.append(NewSite(kind, locus.old_offset(cut), inside, odds[kind, at + cut]))
+    return found

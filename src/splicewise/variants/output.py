@@ -5,13 +5,21 @@ import polars as pl
 
 from splicewise.errors import UsageError
 from splicewise.formats.spreadsheets import FORMULA
-from splicewise.formats.vcf import COLUMNS, Records
+from splicewise.formats.vcf import Records
 from splicewise.formats.vcf_output import InfoField, InfoWriter, escape, escaped
 from splicewise.variants.changes import EVENTS
 from splicewise.variants.inputs import Source
 from splicewise.variants.table import GIVEN
 
 _USERS_TEXT = ("contig", "id", "ref", "alt", "gene", "gene_id", "transcript")
+_FIELDS = [
+    InfoField("SW_SCORE", "A", "Float", "How likely the allele is to alter splicing, from 0 to 1"),
+    InfoField("SW_VERDICT", "A", "String", "likely, uncertain or unlikely"),
+    InfoField("SW_CONSEQUENCE", "A", "String", "The predicted change that goes with that score"),
+    InfoField("SW_MAX", "A", "Float", "Largest loss or gain of a splice site, from 0 to 1"),
+    InfoField("SW_EFFECT", "A", "Float", "Largest change at an exon, from -1 (weaker) to 1"),
+    InfoField("SW_STATUS", "A", "String", "scored, or why the allele was not"),
+]
 
 
 def _decimals(name: str) -> int:
@@ -81,42 +89,20 @@ class VcfFormat:
 
     def __init__(self, source: Source, names: list[str], model: str) -> None:
         if source.vcf is None:
-            raise UsageError(
-                f"VCF output needs VCF input; names go to a table, which has {COLUMNS[1]} too"
-            )
+            raise UsageError("VCF output needs VCF input; for names, write a table")
         self._names = names[GIVEN.index("alt") :]
         model = escape(model).replace('"', "").replace("\\", "")
-        fields = [
-            ("SW_SCORE", "A", "Float", "How likely the allele is to alter splicing, from 0 to 1"),
-            ("SW_VERDICT", "A", "String", "likely, uncertain or unlikely"),
-            (
-                "SW_CONSEQUENCE",
-                "A",
-                "String",
-                "The predicted change to the transcript with that score",
-            ),
-            ("SW_MAX", "A", "Float", "Largest loss or gain of a splice site, from 0 to 1"),
-            ("SW_EFFECT", "A", "Float", "Largest change at an exon, from -1 (weaker) to 1"),
-            ("SW_STATUS", "A", "String", "scored, or why the allele was not"),
-            (
-                "Splicewise",
-                ".",
-                "String",
-                f"Splicing effect of each ALT allele on each gene, by the model {model}. "
-                f"Format: {'|'.join(self._names)}",
-            ),
-        ]
-        self._writer = InfoWriter(source.vcf.header, [InfoField(*field) for field in fields])
+        about = f"Splicing effect of each ALT allele on each gene, by the model {model}"
+        whole = InfoField("Splicewise", ".", "String", f"{about}. Format: {'|'.join(self._names)}")
+        self._writer = InfoWriter(source.vcf.header, [*_FIELDS, whole])
         self.header = self._writer.header
 
     def format(self, table: pl.DataFrame, records: Records | None) -> bytes:
         assert records
         cells = rounded(table.select(self._names)).with_columns(escaped(pl.col(pl.String)))
         row = cells.select(pl.concat_str(pl.all().cast(pl.String).fill_null("."), separator="|"))
-        worst, strongest = (
-            pl.col("score").fill_null(-1).arg_max(),
-            pl.col("effect").abs().fill_null(-1).arg_max(),
-        )
+        worst = pl.col("score").fill_null(-1).arg_max()
+        strongest = pl.col("effect").abs().fill_null(-1).arg_max()
         by_allele = (
             table.with_columns(row=row.to_series(), largest=pl.max_horizontal(EVENTS))
             .group_by("record", "allele", maintain_order=True)

@@ -15,8 +15,8 @@ from splicewise.parallel import ordered_map
 from splicewise.sites.models.base import SiteModel
 from splicewise.sites.models.registry import load_model
 from splicewise.variants.audit import Auditor, Summary
-from splicewise.variants.inputs import Batch, Source, Variants, open_variants
-from splicewise.variants.output import TableFormat, VcfFormat, kept_names, with_kept
+from splicewise.variants.inputs import NO_ALLELES, Batch, Source, Variants, open_variants
+from splicewise.variants.output import TableFormat, VcfFormat, with_kept
 from splicewise.variants.scorer import DISTANCE, Shown, VariantScorer
 from splicewise.variants.table import column_names, tabulate
 
@@ -63,11 +63,10 @@ class Run:
 
     def table(self) -> pl.DataFrame:
         parts = list(self.results(lambda table, _: with_kept(table, self.source, self.names)))
-        return (
-            pl.concat(parts)
-            if parts
-            else pl.DataFrame(schema=[*self.names, *kept_names(self.source, self.names)])
-        )
+        if parts:
+            return pl.concat(parts)
+        empty = tabulate(self.scorer, self.scorer.score(NO_ALLELES), self.details)
+        return with_kept(empty, self.source, self.names)
 
     def write(
         self,
@@ -77,14 +76,14 @@ class Run:
     ) -> None:
         """`watch` is shown each batch in order: its rows, and the `subjects` of those."""
         source, names = self.source, self.names
-        layout = (
+        form = (
             VcfFormat(source, names, self.scorer.model.name)
             if format == "vcf"
             else TableFormat(source, names)
         )
-        header = layout.header
+        header = form.header
         for table, batch, text in self.results(
-            lambda table, batch: (table, batch, layout.format(table, batch.records))
+            lambda table, batch: (table, batch, form.format(table, batch.records))
         ):
             if watch:
                 watch(with_kept(table, source, names), subjects(table, batch))

@@ -15,11 +15,11 @@ from splicewise.genome.sequence import Genome
 from splicewise.genome.transcripts import Transcripts
 from splicewise.sites.models.base import SiteModel
 from splicewise.variants import score
-from splicewise.variants.changes import EVENTS, Changes, Largest, compare, largest_changes
+from splicewise.variants.changes import Changes, Largest, compare, compare_touched, largest_changes
 from splicewise.variants.edits import Edits, Status, find_edits
 from splicewise.variants.evidence import Evidence, weigh
 from splicewise.variants.haplotypes import junctions_of
-from splicewise.variants.layout import Layout, lay_out, touched
+from splicewise.variants.layout import Layout, contig_codes, lay_out, touched
 from splicewise.variants.outcomes import Outcome, Outcomes
 from splicewise.variants.screen import NEAR, near_annotation, worth_scoring
 from splicewise.variants.symbolic import spell_out
@@ -27,6 +27,9 @@ from splicewise.variants.symbolic import spell_out
 DISTANCE = 300
 LONGEST_DISTANCE = 10_000
 GROUP_BASES = 1 << 20  # of haplotypes at a time, so that their scores stay in the cache
+# A model that reads no further than this is chosen for its speed, and is screened harder.
+QUICK_REACH = 300
+NOTABLE_GAIN = 0.01  # in probability
 Shown = Literal["main", "all"]
 
 
@@ -64,6 +67,16 @@ def _groups(costs: NDArray, most: int) -> Iterator[slice]:
     return (slice(first, last) for first, last in pairwise([*starts, len(costs)]))
 
 
+def _even_groups(pairs: NDArray, bases: int) -> Iterator[NDArray]:
+    size = GROUP_BASES // 2 // bases + 1
+    return (pairs[first : first + size] for first in range(0, len(pairs), size))
+
+
+def _store(part: Largest, whole: Largest, pairs: NDArray) -> None:
+    for source, target in zip(part, whole, strict=True):
+        target[..., pairs] = source
+
+
 class VariantScorer:
     """Holds what all batches share. `score` may be called from several threads."""
 
@@ -83,6 +96,8 @@ class VariantScorer:
         self.model, self.genome, self.transcripts = model.for_edits(), genome, transcripts
         self.distance, self.shown, self.screen = distance, shown, screen
         self.flank = max(distance, NEAR) + self.model.reach
+        longest = max(scorer.window.length for scorer in self.model.scorers.values())
+        self._window = longest if self.model.reach <= longest else None  # of a short-window model
         self._fitted: set[str] = set()
         self._outcomes = None if transcripts is None else Outcomes(transcripts, genome)
 
@@ -90,13 +105,10 @@ class VariantScorer:
         """`alleles` has the columns that `inputs` describes."""
         edits, status = find_edits(spell_out(alleles, self.genome), self.genome, self.flank)
         pairs, rows = self._pair_up(alleles, edits, status)
-        changes = np.full((len(Largest._fields) - 1, len(EVENTS), len(pairs.allele)), np.nan)
-        changes[0] = 0
-        largest = Largest(*changes, np.zeros(len(pairs.allele)))  # type: ignore[call-arg]
-        scored = Scored(alleles, status, pairs, largest, rows, {})
+        scored = Scored(alleles, status, pairs, Largest.of_nothing(len(pairs.allele)), rows, {})
         own = pairs.edits
         sizes = own.end - own.start + own.inserted_length + 2 * own.slack
-        chosen = self._screened(pairs, rows, sizes)
+        chosen = self._screened(scored, sizes)
         for group in _groups(sizes[chosen] + 4 * self.flank, GROUP_BASES):
             self._score_pairs(scored, chosen[group])
         self._score_without_genes(scored)
@@ -106,13 +118,11 @@ class VariantScorer:
         allele = np.flatnonzero(status == Status.SCORED)
         transcript, gene = np.full((2, len(allele)), -1)
         strand = np.zeros_like(allele)
-        asked = alleles["asked"].to_numpy()
         if (genes := self.transcripts) is not None:
             names = alleles["chromosome"].gather(allele)
             self._check_fit(set(names.unique()))
-            codes = {name: code for code, name in enumerate(genes.contigs)}
-            contig = names.replace_strict(codes, default=-1, return_dtype=pl.Int64).to_numpy()
-            touching, transcript = touched(genes, contig, edits[allele])
+            asked = alleles["asked"].to_numpy()[allele]
+            touching, transcript = touched(genes, contig_codes(genes, names), edits[allele], asked)
             status[allele] = Status.NO_GENE
             allele = allele[touching]
             status[allele] = Status.SCORED
@@ -126,9 +136,7 @@ class VariantScorer:
         )
         group = opens.cumsum() - 1
         last = (counts.cumsum() - 1)[group]
-        # A gene's rows open with its main transcript, but a name may ask for another.
-        wanted = (transcript == asked[allele]) & (transcript >= 0)
-        shown = wanted | (opens & ~np.isin(group, group[wanted])) | (self.shown == "all")
+        shown = opens | (self.shown == "all")
         evidence = np.repeat(np.array(Evidence.of_nothing())[:, None], len(allele), axis=1)
         return pairs, Rows(
             last - counts[group] + 1, last, transcript, np.zeros(len(allele)), evidence, shown
@@ -150,20 +158,28 @@ class VariantScorer:
         pair = np.searchsorted(chosen, rows.pair[found])
         return found, lay_out(self.transcripts, rows.transcript[found], pair, pairs.edits[chosen])
 
-    def _screened(self, pairs: Pairs, rows: Rows, sizes: NDArray) -> NDArray[np.int64]:
+    def _screened(self, scored: Scored, sizes: NDArray) -> NDArray[np.int64]:
         """The pairs that the full model must score."""
-        every = np.arange(len(sizes))
+        pairs, every = scored.pairs, np.arange(len(sizes))
         if not self.screen or not len(every):
             return every
-        passed = sizes > NEAR  # the middle of a long edit can hold anything
-        if layout := self._layout(pairs, rows, every)[1]:
-            passed |= near_annotation(layout, pairs.edits, self.distance)
+        window, model = self._window, self.model
+        passed = sizes > (window or NEAR)  # the middle of a long edit can hold anything
+        if layout := self._layout(pairs, scored.rows, every)[1]:
+            passed |= near_annotation(layout, pairs.edits, window or self.distance)
         rest = np.flatnonzero(~passed)
-        for group in _groups(
-            np.full(len(rest), 4 * (NEAR + self.model.glance_reach)), GROUP_BASES // 4
-        ):
-            own = rest[group]
-            passed[own] = worth_scoring(self.model, pairs.edits[own], pairs.strand[own])
+        if window is None:  # a short-window model is as quick as a glance
+            for own in _even_groups(rest, 4 * (NEAR + model.glance_reach)):
+                passed[own] = worth_scoring(model, pairs.edits[own], pairs.strand[own])
+            rest = rest[passed[rest]]
+        if model.reach <= QUICK_REACH:
+            # Far from the annotated sites, only a new site makes the surroundings worth a look.
+            for own in _even_groups(rest, 4 * model.reach):
+                edits, strand = pairs.edits[own], pairs.strand[own]
+                largest = largest_changes(compare_touched(model, edits, strand))
+                _store(largest, scored.largest, own)
+                notable = (largest.change[1::2] >= NOTABLE_GAIN).any(axis=0)
+                passed[own] = (notable | (largest.unscored > 0)) & (layout is not None)
         return np.flatnonzero(passed)
 
     def _score_pairs(self, scored: Scored, chosen: NDArray) -> None:
@@ -172,8 +188,7 @@ class VariantScorer:
         changes = compare(
             self.model, pairs.edits[chosen], pairs.strand[chosen], layout, self.distance
         )
-        for whole, part in zip(scored.largest, largest_changes(changes), strict=True):
-            whole[..., chosen] = part
+        _store(largest_changes(changes), scored.largest, chosen)
         if layout is None:
             return
         evidence = weigh(changes, layout, self.model.enhancers)
@@ -193,11 +208,13 @@ class VariantScorer:
         flagged = np.flatnonzero(rows.shown[found] & (score.verdicts(rows.score[found]) > 0))
         pair = rows.pair[found[flagged]]
         origins = junctions_of(pairs.edits[pair], pairs.strand[pair], np.zeros_like(pair))
-        weakening = score.weakening(evidence)[flagged]
+        weakening, harm = score.weakening(evidence)[flagged], score.harm(evidence)
         columns: Any = flagged, rows.transcript[found[flagged]], origins, weakening
         for row, *rest in zip(*(column.tolist() for column in columns), strict=True):
             if outcome := self._outcomes.of(changes, layout, row, *rest):
                 scored.outcomes[int(found[row])] = outcome
+            elif harm[row] < score.LIKELY:  # a new site that no chain of exons can use
+                rows.score[found[row]] = min(rows.score[found[row]], score.LIKELY - 0.001)
 
     def _score_without_genes(self, scored: Scored) -> None:
         rows, change = scored.rows, scored.largest.change

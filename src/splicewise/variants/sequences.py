@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from splicewise.errors import UsageError
 from splicewise.formats.dna import A, Bases, C, G, N, T, encode, reverse_complement
 from splicewise.formats.files import PathLike
+from splicewise.formats.objects import sequence_text
 from splicewise.genome.motifs import SITES, Site, Window, cut_windows, find_candidates
 from splicewise.sites.models.base import SiteModel
 from splicewise.sites.models.registry import load_model
@@ -16,6 +17,8 @@ from splicewise.variants.copies import Alignment, align_copy
 
 if TYPE_CHECKING:
     import pandas as pd
+    from Bio.Seq import Seq
+    from Bio.SeqRecord import SeqRecord
 
 DEFAULT_MODEL = "deep"
 _NEARBY = Window(50, 50)  # a site that cannot be scored is listed if an edit lies this near
@@ -39,8 +42,8 @@ class _Sites(NamedTuple):
 
 
 def compare_sequences(
-    reference: str | Bases,
-    edited: str | Bases,
+    reference: "str | Seq | SeqRecord | Bases",
+    edited: "str | Seq | SeqRecord | Bases",
     model: PathLike | SiteModel = DEFAULT_MODEL,
     *,
     strand: Literal["+", "-", "both"] = "both",
@@ -62,11 +65,18 @@ def compare_sequences(
     """
     import pandas as pd
 
-    ref, alt = (
-        encode("".join(s.split())) if isinstance(s, str) else s for s in (reference, edited)
-    )
+    ref, alt = _as_bases(reference), _as_bases(edited)
     table = changed_sites(ref, alt, load_model(model), strand, min_change)
     return pd.DataFrame({column.name: column.to_numpy() for column in table})
+
+
+def _as_bases(sequence: object) -> Bases:
+    if isinstance(sequence, np.ndarray) and sequence.dtype == np.uint8:
+        return sequence
+    if (text := sequence_text(sequence)) is None:
+        found = type(sequence).__name__
+        raise UsageError(f"a sequence is a {found}; expected text, or Biopython's Seq or SeqRecord")
+    return encode("".join(text.split()))
 
 
 def changed_sites(

@@ -78,8 +78,7 @@ def _answers(scorer: VariantScorer, scored: Scored, shown: NDArray) -> pl.DataFr
         score=scores,
         verdict=pl.Series([None, *score.VERDICTS]).gather(verdict + 1),
         effect=np.where(spliced, score.effect(evidence), np.nan),
-        lost=events[::2].max(axis=0) >= events[1::2].max(axis=0),
-        bare=pair != other,
+        stock=_stock_sentences(verdict, events, pair != other),
         row=shown,
         transcript_index=transcript,
         **dict(zip(EVENTS, events, strict=True)),
@@ -89,18 +88,22 @@ def _answers(scorer: VariantScorer, scored: Scored, shown: NDArray) -> pl.DataFr
         [{"row": row, **outcome.columns(likely[row])} for row, outcome in scored.outcomes.items()],
         {"row": pl.Int64(), **_OUTCOME},
     )
-    quiet, bare = pl.col("verdict") == "unlikely", pl.col("bare")
-    change_of = pl.when("lost").then(pl.lit("lost")).otherwise(pl.lit("gained"))
-    return table.join(outcomes, "row", how="left", maintain_order="left").with_columns(
+    table = table.join(outcomes, "row", how="left", maintain_order="left")
+    quiet = pl.col("verdict") == "unlikely"
+    return table.with_columns(
         consequence=pl.when(quiet).then(pl.lit("none")).otherwise("consequence"),
         size_change=pl.when(quiet).then(0).otherwise("size_change"),
-        summary=pl.when(quiet)
-        .then(pl.lit(wording.NO_CHANGE))
-        .when(bare & pl.col("verdict").is_not_null())
-        .then(pl.format(wording.NO_TRANSCRIPT, change_of))
-        .when(pl.col("verdict").is_not_null())
-        .then(pl.coalesce("summary", pl.format(wording.NO_CHAIN, change_of))),
+        summary=pl.coalesce("summary", "stock"),
     )
+
+
+def _stock_sentences(verdict: NDArray, events: NDArray, bare: NDArray) -> pl.Series:
+    """For the rows that have no predicted transcript."""
+    texts = [None, wording.NO_CHANGE]
+    for text in (wording.NO_CHAIN, wording.NO_TRANSCRIPT):
+        texts += [text.format("lost"), text.format("gained")]
+    gained = events[1::2].max(axis=0) > events[::2].max(axis=0)
+    return pl.Series(texts).gather(np.where(verdict > 0, 2 + 2 * bare + gained, verdict + 1))
 
 
 def _place(transcripts: Transcripts, chosen: NDArray) -> pl.DataFrame:

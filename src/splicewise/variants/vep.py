@@ -49,7 +49,8 @@ def _at_annotated_site(
 ) -> Columns:
     """For an SNV in the window of an annotated site; a donor's comes before an acceptor's."""
     ref, alt = scores = np.full((2, len(snv)), np.nan)
-    row, offset, kind = layout._replace(pair=np.arange(len(snv))).sites()
+    reach = np.full(len(snv), CORE["acceptor"].length)
+    row, offset, kind = layout._replace(pair=np.arange(len(snv))).sites(-reach, reach)
     for site in reversed(SITES):
         near = snv[row] & (kind == SITES.index(site))
         near &= (offset > -CORE[site].after) & (offset <= CORE[site].before)
