@@ -86,6 +86,23 @@ chrX:
   md5: bdf3143e0e1b4b9de64dc022c40559bf
   credit: *grch37
 
+arabidopsis_chr5:
+  file: Arabidopsis_thaliana.TAIR10.dna.chromosome.5.fa.gz
+  url: https://ftp.ensemblgenomes.ebi.ac.uk/pub/plants/release-57/fasta/arabidopsis_thaliana/dna/Arabidopsis_thaliana.TAIR10.dna.chromosome.5.fa.gz
+  bases: 26975502
+  md5: d6cb9d0b2cf3f54e5308adaa2af79e08
+  credit: TAIR10 (The Arabidopsis Information Resource), by way of Ensembl Plants
+arabidopsis_sites:
+  file: allSS_dataset_TAIR10.txt
+  url: https://raw.githubusercontent.com/kmccue/SMsplice/42ffd6602c29fa8d410c1d02d179c76ed4a53c28/allSS_datasets/allSS_dataset_TAIR10.txt
+  sha256: 62b475b445e37982707b576c23823f6f7c893e59180630b3929c36b9813d18dd
+  credit: The splice sites of Arabidopsis genes on TAIR10, as tabulated for SMsplice (McCue and Burge 2024)
+random_exons:
+  file: barcode_statistics_test_ES7_HeLa_ABC.csv.gz
+  url: https://raw.githubusercontent.com/regev-lab/interpretable-splicing-model/7f4420b59589478fba52dbc22380d7c43879e197/figures/data/barcode_statistics_test_ES7_HeLa_ABC.csv.gz
+  sha256: a4ea0eb4d3cdfd3e65cae394577391cfc229976d59cf0bcd0b70fbcc6a61b464
+  credit: Inclusion of random exons (Liao, Sudarshan and Regev 2023)
+
 wong:
   file: psi_9nt.txt
   url: https://raw.githubusercontent.com/jbkinney/15_splicing/75c1b3d6e11dc6adf6dbecc84dbb6d81551a1759/local/output/psi_9nt.txt

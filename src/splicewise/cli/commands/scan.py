@@ -28,8 +28,8 @@ def command(
     model: Annotated[
         str,
         model_option(
-            "context, maxent, maxentscan (downloaded on first use), sae, mdd, mm1, wmm, "
-            "or a file from `splicewise train`."
+            "context, deep (more accurate, and slower), arabidopsis, maxent, maxentscan "
+            "(downloaded on first use), sae, mdd, mm1, wmm, or a file from `splicewise train`."
         ),
     ] = "context",
     min_score: Annotated[
@@ -59,7 +59,7 @@ def command(
     splicewise scan genome.fa.gz -o genome.spsc   # for minimap2 or miniprot --spsc
 
     A junction is the number of forward-strand bases before the cut, on either strand. BED and GFF3
-    rows cover the GT, GC or AG. The shipped models are human; `splicewise train` makes others.
+    rows cover the GT, GC or AG. For other species, `splicewise train` makes a model.
     """
     if everything and min_score is not None:
         raise UsageError("give --all or --min-score, not both")

@@ -17,7 +17,7 @@ ARCHITECTURES = {
     "tables": "splicewise.sites.models.tables.model:TableModel",
 }
 SHORT_MODELS = ("sae", "maxent", "mdd", "mm1", "wmm")
-MODEL_NAMES = ("deep", "context", *SHORT_MODELS, "maxentscan")
+MODEL_NAMES = ("deep", "context", "arabidopsis", *SHORT_MODELS, "maxentscan")
 
 
 def load_model(model: PathLike | SiteModel) -> SiteModel:
