@@ -27,7 +27,6 @@ class Evidence(NamedTuple):
     enhancers: NDArray  # the change in what its hexamers add to its inclusion
     rearranged: NDArray  # 1 if a whole exon is deleted or duplicated
     gain: NDArray  # the largest rise in the probability of a site that the transcript lacks
-    gain_lead: NDArray  # its score over the annotated site that it would replace; -inf for none
     new_exon: NDArray  # the largest rise in the probability of an exon inside an intron
     acceptor_fall: NDArray  # of the exon's sites by the blended opinion; 0 where it has none
     donor_fall: NDArray
@@ -37,12 +36,12 @@ class Evidence(NamedTuple):
 
     @staticmethod
     def of_nothing() -> list[float]:
-        return [-1, *[np.inf] * 4, 0, 0, 0, -np.inf, *[0] * 6]
+        return [-1, *[np.inf] * 4, *[0] * 9]
 
 
 # Where kernels put each field
 _EXON, _ACCEPTOR_REF, _ACCEPTOR_ALT, _DONOR_REF, _DONOR_ALT, _ENHANCERS, _REARRANGED = range(7)
-_GAIN, _GAIN_LEAD, _NEW_EXON, _ACCEPTOR_FALL, _DONOR_FALL, _STRENGTH, _WEAKEST, _CORE = range(7, 15)
+_GAIN, _NEW_EXON, _ACCEPTOR_FALL, _DONOR_FALL, _STRENGTH, _WEAKEST, _CORE = range(7, 14)
 
 
 def weigh(changes: Changes, layout: Layout, enhancers: NDArray | None) -> Evidence:
@@ -201,7 +200,7 @@ def _weigh_new_sites(
     changes: Changes, layout: Layout, row: int, cuts: NDArray, values: NDArray, work: NDArray
 ) -> None:
     """`work` gets a row for each new site that lies well inside an intron."""
-    pair, start, removed, added, low, high = extent(changes, layout, row)
+    pair, start, removed, added, _, _ = extent(changes, layout, row)
     first = moved(cuts[0], False, start, removed, added)[0]
     last = moved(cuts[-1], True, start, removed, added)[0]
     count = 0
@@ -211,15 +210,7 @@ def _weigh_new_sites(
             continue
         kind, old = key & 1, offset if offset <= start else max(offset + removed - added, start)
         index = count_before(cuts, old)
-        gain = probability(alt) - probability(ref)
-        if gain > values[_GAIN]:
-            values[_GAIN], values[_GAIN_LEAD] = gain, -np.inf
-            # It would replace the site of its kind that bounds the same exon or intron.
-            rival = index - (index % 2 == kind)
-            if 0 < rival < len(cuts) - 1 and low <= cuts[rival] <= high:
-                new, kept = moved(cuts[rival], kind == 0, start, removed, added)
-                held = follow(changes, changes.odds, pair, kind, cuts[rival], new, kept)[1]
-                values[_GAIN_LEAD] = alt - held
+        values[_GAIN] = max(values[_GAIN], probability(alt) - probability(ref))
         if index % 2 or index == 0 or index == len(cuts):
             continue
         inserted = start < offset < start + added

@@ -12,34 +12,28 @@ from splicewise.variants.evidence import DESTROYED, Evidence
 
 VERDICTS = ("unlikely", "uncertain", "likely")
 UNCERTAIN, LIKELY = 0.15, 0.6  # the least score for each
+# These are set, not fitted: the labelled variants have too few weak exons and new exons to tell.
+USED, USED_BY_WEAKEST = 4.0, 0.3  # log odds that an annotated exon is used in the first place
+NEW_EXON = 1.5  # models learn that no unannotated exon is real, and so underrate every new one
 
 
 class Weights(NamedTuple):
     """Of log odds. The defaults were fitted with the shipped `deep` model."""
 
-    # That the exon is left out: before the edit, by how weak it is; and what the edit adds
-    skipped: float = -4.3
-    by_strength: float = -0.27
-    by_core: float = -0.3
-    by_worst_fall: float = 2.9
-    by_both_falls: float = 0.2
-    by_enhancers: float = -0.35
-    # That the exon is used in the first place, by its weaker site
-    used: float = 3.7
-    by_weakest: float = 0.15
-    # That a new site is used
-    gained: float = 0.7
-    by_gain: float = 1.2
-    by_lead: float = 0.25
-    unopposed: float = 0.5
-    # That a new exon is made, which needs no annotated site to give way
-    new_exon: float = 1.5
+    # That the exon is left out: without the edit, by how weak it is; and what the edit adds
+    skipped: float = -3.79
+    by_strength: float = -0.35
+    by_core: float = -0.26
+    by_fall: float = 3.03
+    by_enhancers: float = -0.39
+    # That a new site is used, beside the log of its gain
+    gained: float = -0.57
 
 
 class EffectWeights(NamedTuple):
-    scale: float = 0.2
-    enhancers: float = 0.5
-    by_strength: float = -0.1
+    scale: float = 0.12
+    enhancers: float = 0.04
+    by_strength: float = -0.31
 
 
 WEIGHTS, EFFECT = Weights(), EffectWeights()
@@ -59,7 +53,7 @@ def at_donor(evidence: Evidence) -> NDArray[np.bool_]:
 
 def weakening(evidence: Evidence) -> NDArray:
     """What the change in enhancers takes from each of the exon's sites."""
-    return -EFFECT.enhancers * evidence.enhancers / 2
+    return WEIGHTS.by_enhancers * evidence.enhancers / WEIGHTS.by_fall
 
 
 def effect(evidence: Evidence, weights: EffectWeights = EFFECT) -> NDArray:
@@ -76,22 +70,18 @@ def harm(evidence: Evidence, weights: Weights = WEIGHTS) -> NDArray:
     before = weights.skipped + weights.by_strength * evidence.strength.clip(-5, None)
     before += weights.by_core * evidence.core.clip(-5, None)
     after = before + weights.by_enhancers * evidence.enhancers.clip(-6, 6)
-    after += weights.by_worst_fall * np.arcsinh(falls.max(axis=0))
-    after += weights.by_both_falls * np.arcsinh(falls.sum(axis=0))
+    after += weights.by_fall * np.arcsinh(falls.max(axis=0))
     # The share of what was included that no longer is, so that no change is no harm.
     lost = (1 - _probability(-after) / _probability(-before)).clip(0)
-    chance = lost * _probability(weights.used + weights.by_weakest * evidence.weakest.clip(-5, 8))
+    chance = lost * _probability(USED + USED_BY_WEAKEST * evidence.weakest.clip(-5, 8))
     chance = np.where(np.fmax(*falls) >= DESTROYED, np.fmax(chance, LIKELY), chance)
     return np.where(evidence.rearranged, 1, chance)
 
 
 def novelty(evidence: Evidence, weights: Weights = WEIGHTS) -> NDArray:
     """The chance that a new site is used, in place of an annotated one or with a new partner."""
-    opposed = np.isfinite(evidence.gain_lead)
-    site = weights.gained + weights.by_gain * np.log(evidence.gain + 1e-9)
-    site += np.where(opposed, weights.by_lead * evidence.gain_lead.clip(-8, 4), weights.unopposed)
-    exon = weights.new_exon + weights.by_gain * np.log(evidence.new_exon + 1e-9)
-    return _probability(np.maximum(site, exon))
+    site = weights.gained + np.log(evidence.gain + 1e-9)
+    return _probability(np.maximum(site, NEW_EXON + np.log(evidence.new_exon + 1e-9)))
 
 
 def combine(evidence: Evidence, weights: Weights = WEIGHTS) -> NDArray:
