@@ -19,6 +19,11 @@ if "factors" in config["studies"]:
     include: "rules/factors_shipped.smk"
 
 
+if "genome" in config["studies"] and not DEMO:
+
+    include: "rules/genome_shipped.smk"
+
+
 include: "rules/scan.smk"
 include: "rules/cohort.smk"
 include: "rules/sweep.smk"

@@ -47,7 +47,7 @@ genome:
     genome: resources/demo/chrX_excerpt.fa.gz
     annotation: resources/demo/chrX_excerpt_sites.tsv.gz
     public_sets: false
-    max_megabases: 10
+    max_megabases: 20
   test:
     genome: null
     maxentscan: false

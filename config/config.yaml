@@ -151,18 +151,21 @@ factors:
 
 # Training the site models, and testing them on a whole chromosome.
 genome:
-  # What the site models learn from. For another species, give its files and turn public_sets off.
+  # Models to train and test beside the shipped ones, such as [deep, maxent]. null trains none or,
+  # if you change `training`, all but deep. deep and context need PyTorch.
+  retrain: null
+  # What those learn from. For another species, give its files and turn public_sets off.
   training:
     genome: chrX
     annotation: resources/gencode/gencode_v37_sites.tsv.gz # or GTF, GFF3, BED12
     public_sets: true # add the human sites of GENIE, HS3D and the 602-nt windows
     max_megabases: 100 # genes are sampled if they span more
   test:
-    genome: chr20 # null tests on held-out training genes
+    genome: chr20 # null tests on the genes of `training`, held out of any retraining
     annotation: null # null takes the training annotation
     held_out: 0.25 # the share of sites held out when there is no test genome
     maxentscan: true # compare with MaxEntScan's tables
-  hs3d_folds: 5 # gene-wise folds of HS3D's 140-nt task; 0 skips it
+  hs3d_folds: 0 # gene-wise folds of HS3D's 140-nt task, such as 5; they need PyTorch
   # For `snakemake scan`, which writes results/scan/sites.FORMAT.gz.
   scan:
     genome: null # your FASTA file

@@ -1,4 +1,4 @@
-# Train the site models, and test them on whole genes.
+# Test the shipped site models on whole genes, beside any that the config asks to train.
 
 
 include: "inputs/genome.smk"
@@ -30,40 +30,35 @@ rule genome_examples:
         "../scripts/genome/examples.py"
 
 
-rule genome_context:
+rule genome_train:
     input:
+        unpack(genome_hs3d_to_avoid),
         examples=rules.genome_examples.output.training,
     output:
-        **genome_model_files(["context"]),
+        f"{RESULTS}/genome/models/{{model}}.npz",
     log:
-        f"{LOGS}/genome/context.log",
+        f"{LOGS}/genome/train_{{model}}.log",
+    wildcard_constraints:
+        model="|".join(GENOME_NETWORKS + GENOME_SHORT),
     conda:
-        PYTHON_ENV
+        genome_training_env
     threads: 1
     resources:
-        mem_mb=2000 + 50 * GENOME_TRAINING["max_megabases"],
+        mem_mb=2000 + 30 * GENOME_TRAINING["max_megabases"],
         runtime=240,
     params:
-        **tracked("genome/context", seed=config["seed"]),
+        **tracked("genome/train", seed=config["seed"], steps=None),
     script:
-        "../scripts/genome/context.py"
+        "../scripts/genome/train.py"
 
 
-GENOME_BASELINE = ["maxentscan"] if GENOME_TEST["maxentscan"] else []
-
-
-rule genome_short_models:
+rule genome_test_genes:
     input:
-        **(GENOME_HS3D if GENOME_TRAINING["public_sets"] else {}),
-        **{name: source(name) for name in GENOME_BASELINE},
-        examples=rules.genome_examples.output.training,
+        **genome_test_files(),
     output:
-        **genome_model_files(GENOME_SHORT),
-        # MaxEntScan's tables are not ours to pass on, so that model stays among the working files.
-        **{name: f"{WORK}/genome/{name}.npz" for name in GENOME_BASELINE},
-        **{"calibration": f"{GENOME_MODELS}/{name}-calibration.npz" for name in GENOME_BASELINE},
+        f"{WORK}/genome/test_genes.npz",
     log:
-        f"{LOGS}/genome/short_models.log",
+        f"{LOGS}/genome/test_genes.log",
     conda:
         PYTHON_ENV
     threads: 1
@@ -71,23 +66,28 @@ rule genome_short_models:
         mem_mb=1000 + 15 * GENOME_TRAINING["max_megabases"],
         runtime=30,
     params:
-        **tracked("genome/short_models", seed=config["seed"]),
+        **tracked(
+            "genome/whole_genes",
+            max_megabases=GENOME_TRAINING["max_megabases"],
+            seed=config["seed"],
+        ),
     script:
-        "../scripts/genome/short_models.py"
+        "../scripts/genome/whole_genes.py"
 
 
 rule genome_accuracy:
     input:
-        examples=rules.genome_examples.output.test,
-        genome=data_file(GENOME_TEST["genome"] or GENOME_TRAINING["genome"]),
-        models=[
-            rules.genome_context.output.context,
-            *(rules.genome_short_models.output[name] for name in GENOME_SHORT + GENOME_BASELINE),
-        ],
+        examples=(
+            rules.genome_examples.output.test
+            if GENOME_RETRAINED
+            else rules.genome_test_genes.output[0]
+        ),
+        genome=genome_test_files()["genome"],
+        models=list(genome_model_files().values()),
     output:
         **{
             name: f"{WORK}/genome/{name}.tsv"
-            for name in ("accuracy", "curves", "calibration", "speed")
+            for name in ("accuracy", "curves", "calibration", "speed", "training")
         },
     log:
         f"{LOGS}/genome/accuracy.log",
@@ -98,9 +98,7 @@ rule genome_accuracy:
         mem_mb=1000 + 20 * GENOME_TRAINING["max_megabases"],
         runtime=60,
     params:
-        **tracked(
-            "genome/accuracy",
-        ),
+        **tracked("genome/accuracy", names=list(genome_model_files())),
     script:
         "../scripts/genome/accuracy.py"
 
@@ -113,7 +111,7 @@ rule genome_hs3d_fold:
     log:
         f"{LOGS}/genome/hs3d_{{fold}}.log",
     conda:
-        PYTHON_ENV
+        TRAIN_ENV
     threads: 1
     resources:
         mem_mb=3000,
@@ -127,7 +125,6 @@ rule genome_hs3d_fold:
 rule genome_report:
     input:
         **rules.genome_accuracy.output,
-        model=rules.genome_context.output.context,
         hs3d=expand(rules.genome_hs3d_fold.output, fold=range(GENOME["hs3d_folds"])),
     output:
         **section_outputs("genome"),
@@ -140,31 +137,10 @@ rule genome_report:
         mem_mb=1000,
         runtime=10,
     params:
-        **tracked("genome/report", test=GENOME_TEST["genome"]),
+        **tracked(
+            "genome/report",
+            genome=GENOME_TEST["genome"] or GENOME_TRAINING["genome"],
+            held_out=bool(GENOME_RETRAINED) and not GENOME_TEST["genome"],
+        ),
     script:
         "../scripts/genome/report.py"
-
-
-if not DEMO and GENOME_TRAINING["public_sets"]:
-
-    rule genome_ship:
-        """Replace the package's models with this run's."""
-        input:
-            rules.genome_context.output.context,
-            (path for path in rules.genome_short_models.output if path.startswith(GENOME_MODELS)),
-        output:
-            touch(f"{WORK}/genome/shipped"),
-        log:
-            f"{LOGS}/genome/ship.log",
-        conda:
-            PYTHON_ENV
-        threads: 1
-        resources:
-            mem_mb=500,
-            runtime=5,
-        params:
-            **tracked(
-                "genome/ship",
-            ),
-        script:
-            "../scripts/genome/ship.py"

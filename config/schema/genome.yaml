@@ -1,9 +1,15 @@
-description: The genome study, which trains and tests the site models, and the scan of your own genome.
+description: The genome study, which tests the site models, and the scan of your own genome.
 type: object
 additionalProperties: false
 properties:
+  retrain:
+    description: Models to train and test beside the shipped ones. Null means none or, if `training` is changed, all but deep.
+    type: [array, "null"]
+    uniqueItems: true
+    items:
+      enum: [deep, context, sae, maxent, mdd, mm1, wmm]
   training:
-    description: What the models learn from.
+    description: What the retrained models learn from.
     type: object
     additionalProperties: false
     properties:
@@ -29,7 +35,7 @@ properties:
     additionalProperties: false
     properties:
       genome:
-        description: A FASTA file that shares no contig with training, or null for held-out genes.
+        description: A FASTA file that shares no contig with training, or null for the genes of `training`, held out of any retraining.
         type: [string, "null"]
       annotation:
         description: Its genes, or null if they are in the training annotation.

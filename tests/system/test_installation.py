@@ -75,7 +75,7 @@ def check_commands(program, folder, environment):
     assert variant.status == "scored"
     assert variant.effect < 0
     assert 0 < table("factors proteins.fa").probability.item() <= 1
-    run("train --genome genes.fa --annotation genes.bed -o own.npz")
+    run("train --genome genes.fa --annotation genes.bed --model maxent -o own.npz")
     assert len(table("scan genes.fa --model own.npz")) > 10
 
 

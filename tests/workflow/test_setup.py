@@ -23,7 +23,7 @@ def test_the_lock_file_pins_every_range():
         assert pins[canonicalize_name(wanted.name)] in wanted.specifier
 
 
-@pytest.mark.parametrize("name", ["python", "tools", "esm"])
+@pytest.mark.parametrize("name", ["python", "tools", "esm", "train"])
 def test_conda_environments_have_the_lock_files_versions(name):
     pins = yaml.safe_load((ROOT / f"envs/{name}.yaml").read_text())["dependencies"][-1]["pip"]
     locked = {Requirement(line).name for line in LOCK}

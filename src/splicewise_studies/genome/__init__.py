@@ -1,1 +1,1 @@
-"""The genome study: trains the shipped models, and tests them on a whole chromosome."""
+"""The genome study: tests the site models on a whole chromosome, and rebuilds them."""

@@ -13,6 +13,10 @@ from splicewise_studies.common.human import Files, public_examples
 TEST_FLANK = 20_000
 
 
+def genes_to_test(genome: PathLike, annotation: PathLike, max_bases: int, seed: int) -> Examples:
+    return annotated_examples(genome, annotation, "test", TEST_FLANK, max_bases, seed).examples
+
+
 def study_examples(
     training: tuple[PathLike, PathLike],
     test: tuple[PathLike, PathLike] | None,
@@ -29,9 +33,7 @@ def study_examples(
     source = Path(training[0]).name.partition(".")[0]
     genes = annotated_examples(*training, source, max_bases=max_bases, seed=seed).examples
     if test:
-        tested = annotated_examples(
-            *test, flank=TEST_FLANK, max_bases=max_bases, seed=seed
-        ).examples
+        tested = genes_to_test(*test, max_bases, seed)
         genome = Genome(test[0])
         forbidden = map(genome.fetch, genome.lengths)
     else:

@@ -8,8 +8,8 @@ import pandas as pd
 from splicewise.evaluation.curves import auc_roc
 from splicewise.genome.motifs import SITES, Site, cut_windows
 from splicewise.sites.models.base import Scorer
-from splicewise.training.context.fit import train_window_scorers
 from splicewise.training.examples import Examples
+from splicewise.training.fit import check_method
 from splicewise.training.fitting import WINDOWS, fit_scorer
 from splicewise.training.overlap import link_groups
 from splicewise_studies.common.human import Files, hs3d_examples
@@ -17,12 +17,15 @@ from splicewise_studies.common.human import Files, hs3d_examples
 
 def score_fold(files: Files, fold: int, folds: int, seed: int) -> pd.DataFrame:
     """AUC-ROC on one fold. Loci that share a real site lie in the same fold."""
+    check_method("context")
+    from splicewise.training.context.fit import train_window_scorers
+
     examples = link_groups(hs3d_examples(files))
     held = examples.folds(folds, np.random.default_rng(seed)) == fold
     training, test = examples.subset(~held), examples.subset(held)
     methods: dict[str, Mapping[Site, Scorer]] = {
-        "context": train_window_scorers(training, seed),
-        "maxent": _maxent(training),
+        "context, HS3D": train_window_scorers(training, seed),
+        "maxent, HS3D": _maxent(training),
     }
     rows = []
     for method, scorers in methods.items():

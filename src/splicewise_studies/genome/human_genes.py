@@ -27,7 +27,7 @@ class Stretches(Genome):
             ((name, self.lengths[contig]),) = whole.lengths.items()
             for _, start, end, digest in listed[listed["contig"] == contig].itertuples(index=False):
                 bases = whole.fetch(name, start, end)
-                if hashlib.md5(LETTERS[bases], usedforsecurity=False).hexdigest() != digest:
+                if hashlib.md5(LETTERS[bases].data, usedforsecurity=False).hexdigest() != digest:
                     raise DataError(f"{path} differs from GRCh38 in {contig}:{start + 1}-{end}")
                 self._held.setdefault(contig, []).append((start, bases))
 

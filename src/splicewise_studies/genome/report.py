@@ -6,37 +6,42 @@ from typing import Any
 
 import pandas as pd
 
-from splicewise.formats.model_file import load_arrays
-from splicewise_studies.report.section import Section
+from splicewise_studies.common.claims import LEVEL, fisher_p, show_p
+from splicewise_studies.report.section import Measure, Section
 from splicewise_studies.report.style import GREY, PALETTE, new_figure
 
 SITES = ("donor", "acceptor")
-COLOURS = dict(
-    zip(("context", "maxent", "sae", "mdd", "mm1", "wmm", "maxentscan"), PALETTE, strict=True)
-)
+SHORT = ("maxent", "sae", "mdd", "mm1", "wmm", "maxentscan")
+COLOURS = dict(zip(("deep", "context", *SHORT), ("black", *PALETTE), strict=True))
 DEEPSS_AUC = {"donor": 0.990, "acceptor": 0.988}
+TEST, VALIDATION = "chr20", "resources/demo/chrX_excerpt.fa.gz"
+UNSEEN = {
+    TEST: "No shipped model was trained on them.",
+    VALIDATION: "The shipped `deep` and `context` were not trained on them; the short models were.",
+}
 
 
-def write_section(path: str, files: Mapping[str, Any], test: str | None) -> None:
-    """`test` is the test genome, or None for held-out genes."""
-    accuracy, curves, calibration, speed = (
+def write_section(path: str, files: Mapping[str, Any], genome: str, held_out: bool) -> None:
+    """The test is on the genes of `genome`: all of them, or those `held_out` of the retraining."""
+    accuracy, curves, calibration, speed, training = (
         pd.read_csv(files[name], sep="\t")
-        for name in ("accuracy", "curves", "calibration", "speed")
+        for name in ("accuracy", "curves", "calibration", "speed", "training")
     )
-    sources = load_arrays(files["model"], "sites")[0]["about"]["trained_on"]
-    training = pd.DataFrame(sources).T.rename_axis("source").reset_index()
-    tested = f"the genes of `{Path(test).name}`" if test else "held-out genes"
+    tested = f"{'held-out' if held_out else 'the'} genes of `{Path(genome).name}`"
+    real = accuracy.groupby("site")["real"].first()
+    seen = UNSEEN.get(genome, "If they are human, the shipped models may have learnt from them.")
     section = Section(
         path,
         title="Scanning genomes",
         about="A gene holds hundreds of false GTs and AGs for each real splice site. This study "
-        "trains the models of `splicewise scan`, and asks how well and how fast they find the real "
-        "ones. The `context` model reads the sequence around a site and its neighbouring sites; "
-        "the others read 9 to 23 bases.",
-        data=f"Trained on {', '.join(f'`{name}`' for name in training['source'])}, with "
-        f"{training['donors'].sum():,} donors and {training['acceptors'].sum():,} acceptors, and "
-        f"tested on {tested}. No training site has its central 40 bases in the test sequence.",
+        "asks how well and how fast the models of `splicewise scan` find the real ones. `deep` and "
+        "`context` read the sequence around a site and its neighbouring sites; the others read 9 "
+        "to 23 bases. A plain name is the shipped human model, and *retrained* marks one that this "
+        "run trained.",
+        data=f"Tested on {tested}, with {real['donor']:,} donors and {real['acceptor']:,} "
+        f"acceptors. {seen}",
     )
+    _claims(section, accuracy, genome in UNSEEN)
     _accuracy(section, accuracy, curves, tested)
     _calibration(section, calibration)
     _speed(section, speed)
@@ -46,27 +51,60 @@ def write_section(path: str, files: Mapping[str, Any], test: str | None) -> None
     section.table(
         "training",
         training,
-        "What the `context` model learnt from, after duplicates and test sites were removed. "
-        "A record is a gene or a window."
-        + " The short models leave out HS3D's sites."
-        * ("HS3D" in sources),
+        "What each model was given, after duplicates and test sites were removed. A record is a "
+        "gene or a window.",
     )
     section.save()
+
+
+def _claims(section: Section, table: pd.DataFrame, unseen: bool) -> None:
+    ranking = table.pivot(index="model", columns="site", values="average_precision")
+    counts = table.assign(hits=table["top_k"] * table["real"]).groupby("model")
+    hits, real = counts["hits"].sum().round().astype(int), counts["real"].sum()
+    short = ranking[ranking.index.isin(SHORT)].mean(axis=1).idxmax()
+
+    def measures(model: str) -> list[Measure]:
+        return [Measure(f"Average precision of {model}, {s}s", ranking[s][model]) for s in SITES]
+
+    for model, other, named in (
+        ("deep", "context", "context"),
+        ("context", short, "the best short-window model"),
+    ):
+        p_value = fisher_p(hits[[model, other]].tolist(), real[[model, other]].tolist())
+        test = (
+            f"Of the {real[model]:,} top candidates, {hits[model]:,} are real by {model} and "
+            f"{hits[other]:,} by {other} ({show_p(p_value)})."
+        )
+        section.claim(
+            f"The shipped {model} model finds splice sites better than {named}.",
+            measures(model),
+            bool(hits[model] > hits[other] and p_value < LEVEL) if unseen else None,
+            test if unseen else "These genes may be of another species, or not new to the models.",
+        )
+    for model in ranking.index[ranking.index.str.contains("retrained")]:
+        for measure in measures(model):
+            section.measure(measure)
+
+
+def _style(model: str) -> dict[str, str]:
+    method, _, retrained = model.partition(",")
+    return {"color": COLOURS[method], "linestyle": "--" if retrained else "-", "label": model}
 
 
 def _accuracy(section: Section, table: pd.DataFrame, curves: pd.DataFrame, tested: str) -> None:
     ranking = table.pivot(index="model", columns="site", values="average_precision")
     false = table.groupby("model")["false_at_90_recall"].sum()
-    baseline = ranking.drop("context").mean(axis=1).idxmax()
-    ours, theirs = ranking.loc["context"], ranking.loc[baseline]
+    best = ranking.mean(axis=1).idxmax()
+    short = ranking[ranking.index.str.startswith(SHORT)].mean(axis=1).idxmax()
+    ours, theirs = ranking.loc[best], ranking.loc[short]
     section.finding(
-        f"On {tested}, **`context` has an average precision of {ours['donor']:.2f} for donors and "
-        f"{ours['acceptor']:.2f} for acceptors**. The best short model, `{baseline}`, has "
-        f"{theirs['donor']:.2f} and {theirs['acceptor']:.2f}."
+        f"On {tested}, **the best model is `{best}`, with an average precision of "
+        f"{ours['donor']:.2f} for donors and {ours['acceptor']:.2f} for acceptors**. The best "
+        f"short model, `{short}`, has {theirs['donor']:.2f} and {theirs['acceptor']:.2f}."
     )
     section.finding(
-        f"To find 90% of the real sites, `context` accepts {false['context']:,} false ones and "
-        f"`{baseline}` {false[baseline]:,}."
+        f"To find 90% of the real sites, `{best}` accepts {false[best]:,} false ones and "
+        f"`{short}` {false[short]:,}."
     )
     section.heading("Accuracy")
     section.text(
@@ -76,7 +114,7 @@ def _accuracy(section: Section, table: pd.DataFrame, curves: pd.DataFrame, teste
     figure, axes = new_figure(1, 2, sharey=True)
     for site, panel in zip(SITES, axes, strict=True):
         for model, curve in curves[curves["site"] == site].groupby("model", sort=False):
-            panel.plot(curve["recall"], curve["precision"], color=COLOURS[model], label=model)
+            panel.plot(curve["recall"], curve["precision"], **_style(model))
         panel.set(title=f"{site.title()}s", xlabel="Recall", xlim=(0, 1), ylim=(0, 1.02))
     axes[0].set_ylabel("Precision")
     axes[1].legend(loc="center left", bbox_to_anchor=(1, 0.5))
@@ -85,25 +123,19 @@ def _accuracy(section: Section, table: pd.DataFrame, curves: pd.DataFrame, teste
         "accuracy",
         table,
         "Top k is the precision among as many top candidates as there are real sites. The cut-off "
-        "is each model's default, which was set on the training genes.",
+        "is each model's default, which was set on the training genes. Average precision is of "
+        "all candidates, as with `scan --all`; at the cut-off, those below it rank last.",
     )
 
 
 def _calibration(section: Section, table: pd.DataFrame) -> None:
     section.heading("Calibration")
     figure, axes = new_figure(1, 2, height=3.2, sharey=True)
-    shown = table[table["model"].isin(["context", "maxent"]) & (table["observed"] > 0)]
+    shown = table[table["model"].str.match(r"(deep|context|maxent)\b") & (table["observed"] > 0)]
     for site, panel in zip(SITES, axes, strict=True):
         panel.plot([1e-5, 1], [1e-5, 1], color=GREY, linewidth=0.8, linestyle=":")
         for model, bins in shown[shown["site"] == site].groupby("model", sort=False):
-            panel.loglog(
-                bins["predicted"],
-                bins["observed"],
-                "o-",
-                markersize=4,
-                color=COLOURS[model],
-                label=model,
-            )
+            panel.loglog(bins["predicted"], bins["observed"], "o", markersize=4, **_style(model))
         panel.set(title=f"{site.title()}s", xlabel="Predicted probability")
         panel.minorticks_off()
     axes[0].set_ylabel("Share that is real")
@@ -119,8 +151,8 @@ def _calibration(section: Section, table: pd.DataFrame) -> None:
 def _speed(section: Section, table: pd.DataFrame) -> None:
     rates = table.set_index("model")["Mb_a_second"]
     section.finding(
-        f"On one core of this machine, `context` scans both strands at {rates['context']:.0f} Mb a "
-        f"second, and `maxent` at {rates['maxent']:.0f}."
+        f"On one core of this machine, `deep` scans both strands at {rates['deep']:.1f} Mb a "
+        f"second, `context` at {rates['context']:.0f} and `maxent` at {rates['maxent']:.0f}."
     )
     section.heading("Speed")
     section.table(
@@ -141,17 +173,18 @@ def _hs3d(section: Section, paths: Sequence[str]) -> None:
         standard_error=("auc_roc", "sem"),
     )
     table["DeepSS_reported"] = table["site"].map(DEEPSS_AUC)
-    ours = table[table["model"] == "context"].set_index("site")["auc_roc"]
+    ours = table[table["model"] == "context, HS3D"].set_index("site")["auc_roc"]
     section.finding(
-        f"On HS3D's 140-nt task, `context` has an AUC-ROC of {ours['donor']:.3f} for donors and "
-        f"{ours['acceptor']:.3f} for acceptors; DeepSS reports {DEEPSS_AUC['donor']:.3f} and "
-        f"{DEEPSS_AUC['acceptor']:.3f}."
+        f"On HS3D's 140-nt task, a `context` model trained on HS3D has an AUC-ROC of "
+        f"{ours['donor']:.3f} for donors and {ours['acceptor']:.3f} for acceptors; DeepSS "
+        f"reports {DEEPSS_AUC['donor']:.3f} and {DEEPSS_AUC['acceptor']:.3f}."
     )
     section.heading("HS3D")
     section.table(
         "hs3d",
         table,
         f"The mean of {len(paths)} folds of HS3D alone, with each gene and its copies in one fold. "
+        "Each fold trains the models anew. "
         "With 70 bases on each side, `context` has little of its usual context and no neighbouring "
         "sites. DeepSS's figures are its authors' own, on their own split.",
         decimals=4,

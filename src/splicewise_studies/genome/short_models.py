@@ -4,9 +4,7 @@ import numpy as np
 
 from splicewise.formats.files import PathLike
 from splicewise.genome.motifs import SITES
-from splicewise.sites.models.base import SiteModel
 from splicewise.sites.models.tables.maxentscan import maxentscan_scorers, save_calibration
-from splicewise.sites.models.tables.model import TableModel
 from splicewise.training.calibration import calibrate
 from splicewise.training.examples import Examples
 from splicewise.training.overlap import without_test_sites
@@ -21,8 +19,8 @@ def without_hs3d(examples: Examples, files: Files) -> Examples:
     return without_test_sites(others, [hs3d.subset(real).bases])
 
 
-def calibrated_maxentscan(examples: Examples, archive: PathLike, path: PathLike) -> SiteModel:
-    """MaxEntScan with probabilities and cut-offs from the whole genes, which go to `path`."""
+def calibrate_maxentscan(examples: Examples, archive: PathLike, path: PathLike) -> None:
+    """Save probabilities and cut-offs for MaxEntScan's scores, from the whole genes."""
     genes = examples.subset(examples.complete)
     scorers = maxentscan_scorers(archive)
     calibration = {
@@ -32,4 +30,3 @@ def calibrated_maxentscan(examples: Examples, archive: PathLike, path: PathLike)
         for site, scorer in scorers.items()
     }
     save_calibration(path, calibration, "whole human genes")
-    return TableModel("maxentscan", scorers, calibration)

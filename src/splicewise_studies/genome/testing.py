@@ -24,8 +24,13 @@ def evaluate(models: Mapping[str, SiteModel], test: Examples) -> dict[str, pd.Da
         for site, labelled in scan_examples(model, test).items():
             fit = model.calibration[site]
             recall, precision = thin_curve(*pr_curve(*labelled))
+            # As a default scan leaves them: what it does not report ranks last.
+            reported = np.where(labelled.scores >= fit.threshold, labelled.scores, -np.inf)
+            cut = accuracy(Labelled(labelled.real, reported), fit.threshold).average_precision
             parts = (
-                pd.DataFrame([accuracy(labelled, fit.threshold)]).assign(cutoff=fit.threshold),
+                pd.DataFrame([accuracy(labelled, fit.threshold)]).assign(
+                    average_precision_at_cutoff=cut, cutoff=fit.threshold
+                ),
                 pd.DataFrame({"recall": recall, "precision": precision}),
                 _reliability(labelled, fit),
             )
@@ -45,6 +50,16 @@ def _reliability(labelled: Labelled, calibration: Calibration) -> pd.DataFrame:
             "predicted": np.bincount(bins, probability)[used] / counts[used],
             "observed": np.bincount(bins, labelled.real)[used] / counts[used],
         }
+    )
+
+
+def training_data(models: Mapping[str, SiteModel]) -> pd.DataFrame:
+    """What each model's file says that it learnt from."""
+    return pd.DataFrame(
+        {"model": name, "source": source, **counts}
+        for name, model in models.items()
+        if isinstance(sources := model.metadata.get("trained_on"), dict)
+        for source, counts in sources.items()
     )
 
 

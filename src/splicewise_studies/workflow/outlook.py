@@ -7,7 +7,7 @@ FULL_COSTS = {
     "donors": (2, 20),
     "boundaries": (1, 50),
     "factors": (61, 350),
-    "genome": (5, 300),
+    "genome": (3, 300),
     "variants": (1, 20),
 }
 DEMO_COST = (1, 10)  # of each study

@@ -62,7 +62,8 @@ class Describe(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        found = _describe_backward(*context.given, gradients[0].contiguous().numpy())
+        given = [*context.given, gradients[0].contiguous().numpy()]
+        found = _describe_backward(*given)
         return *map(torch.from_numpy, found), None, None, None, None
 
 

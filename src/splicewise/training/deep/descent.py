@@ -26,7 +26,7 @@ def descend(
 ) -> None:
     """Train in place. `checkpoint` is written after each pass, and read if it is this run's."""
     matrices, vectors = ([p for p in learner.parameters() if (p.ndim > 1) == big] for big in (1, 0))
-    groups = [{"params": matrices}, {"params": vectors, "weight_decay": 0}]
+    groups: list[dict] = [{"params": matrices}, {"params": vectors, "weight_decay": 0}]
     optimiser = torch.optim.AdamW(groups, RATE, (0.9, 0.99), weight_decay=DECAY, fused=True)
     run, step = [steps, seed, len(tiles.bases), int(tiles.starts.sum())], 0
     if checkpoint and checkpoint.exists():
@@ -56,7 +56,7 @@ def descend(
             if progress:
                 progress(step, steps)
         if checkpoint:
-            state = {"learner": learner.state_dict(), "optimiser": optimiser.state_dict()}
-            state |= {"run": run, "step": step, "chances": torch.from_numpy(tiles.chances)}  # type: ignore[dict-item]
+            state: dict = {"learner": learner.state_dict(), "optimiser": optimiser.state_dict()}
+            state |= {"run": run, "step": step, "chances": torch.from_numpy(tiles.chances)}
             with atomic_path(checkpoint) as partial, partial.open("wb") as stream:
                 torch.save(state, stream)

@@ -72,7 +72,7 @@ def _fit(
     columns = torch.cat([torch.tensor(OFFSETS), torch.arange(EDGES[0], EDGES[-1])]) + REACH
     stretch = np.repeat(np.arange(STRETCHES), np.diff(EDGES)) + len(OFFSETS)
     table_of = torch.cat([torch.arange(len(OFFSETS)), torch.from_numpy(stretch)]) * (UNKNOWN + 1)
-    groups = [{"params": [by_place, core, bias]}, {"params": [by_stretch], "lr": 0.002}]
+    groups: list[dict] = [{"params": [by_place, core, bias]}, {"params": [by_stretch], "lr": 0.002}]
     optimiser = torch.optim.Adam(groups, lr=0.03)
     steps = int(np.clip(len(junctions) / 200, STEPS / 3, STEPS))
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, steps)

@@ -1,5 +1,8 @@
 """The network while it learns. `sites/models/deep/network.py` is its twin, which scores."""
 
+from collections.abc import Sequence
+from typing import cast
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -114,7 +117,7 @@ class Learner(nn.Module):
         own_odds = odds[0].detach()
         voice = voices(batch.gate_odds, own_odds.cpu().numpy())
         found = find_pairs(batch.text.ends, keys, voice, np.arange(len(keys)))
-        own, other, relation, weight, scale = map(self._tensor, found)
+        own, other, relation, weight, scale = map(self._tensor, cast(Sequence[NDArray], found))
         words = (middles.index_select(0, other) - middles.index_select(0, own)) * scale[:, None]
         lead = (own_odds[other] - own_odds[own]).clamp(-16, 16)[:, None] / 4
         ahead = scale[:, None] > 0

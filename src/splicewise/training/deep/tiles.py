@@ -64,13 +64,13 @@ class Tiles:
         """Without `rng`, the tiles are as they were, and all count alike."""
         bases = np.full((len(tiles), LENGTH), N, np.uint8)
         marks = np.full(bases.shape, UNLABELLED, np.int8)
-        for row, tile in enumerate(tiles.tolist()):
+        for at, tile in enumerate(tiles.tolist()):
             origin = self.starts[tile] - BORDER
             low, high = max(self.low[tile], origin), min(self.high[tile], origin + LENGTH)
             if rng and rng.random() < CROPPED:
                 low, high = self._crop(tile, low, high, rng)
-            bases[row, low - origin : high - origin] = self.bases[low:high]
-            marks[row, low - origin : high - origin] = self.marks[low:high]
+            bases[at, low - origin : high - origin] = self.bases[low:high]
+            marks[at, low - origin : high - origin] = self.marks[low:high]
         bases[:, -1] = BREAK
         clean = Text.of(bases.ravel())
         text = Text.of(_altered(bases, marks, rng).ravel()) if rng else clean
