@@ -12,6 +12,7 @@ STORED = Path(__file__).with_name("stored")
 VERSIONS = sorted(folder.name for folder in STORED.glob("version*"))
 COMMANDS = {
     "context": ["scan", "dna.fa", "--model", "{}/context.npz"],
+    "deep": ["scan", "dna.fa", "--model", "{}/deep.npz"],
     "mdd": ["scan", "dna.fa", "--min-score", "6", "--model", "{}/mdd.npz"],
     "exons": ["exons", "dna.fa", "--finder", "{}/exons.npz", "--model", "{}/tree.npz"],
     "factors": ["factors", "proteins.fa", "--model", "{}/factors_sequence.npz"],
