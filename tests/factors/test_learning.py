@@ -13,7 +13,7 @@ from splicewise.evaluation.curves import auc_roc
 from splicewise.evaluation.folds import split_folds
 from splicewise.factors.classifier import probabilities
 from splicewise.factors.composition import compositions
-from splicewise.factors.descriptors import describe
+from splicewise.factors.descriptors import DESCRIPTORS, describe
 from splicewise.factors.models import load_model
 from splicewise_studies.factors.beyond import sequence_svms, validate_models
 from splicewise_studies.factors.export import export_svm
@@ -114,7 +114,7 @@ def test_precision_is_for_the_given_prevalence():
 def test_an_exported_model_is_the_validated_one_and_is_calibrated(study, tmp_path):
     svms, train, test = sequence_svms(study, None)["sequence"], *map(study.rows, ("train", "test"))
     model = validate(svms, study.labels, study.folds, test, auc_roc)
-    export_svm(svms, model, study).save(tmp_path / "model.npz")
+    export_svm(svms, model, study, features=DESCRIPTORS).save(tmp_path / "model.npz")
     loaded = load_model(tmp_path / "model.npz")
     scores = loaded.scores(describe(study.proteins["sequence"].iloc[test].tolist()))
     assert scores == pytest.approx(model.scores[test], abs=0.01)
