@@ -181,5 +181,6 @@ variants:
   variants: vexseq # variants in and beside exons
   measured: HepG2_delta_psi # the column of `variants` with the change in inclusion
   # Shipped models or model files. The report features the first; MaxEntScan is always added.
-  models: [context, maxent, sae, mdd, mm1, wmm]
-  resamples: 2000 # of exons, for the intervals
+  models: [deep, context, maxent, sae, mdd, mm1, wmm]
+  labelled: true # also test on clinical variants and MFASS, which downloads GRCh38 (1 GB)
+  resamples: 2000 # of exons or genes, for the intervals

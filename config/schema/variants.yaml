@@ -24,8 +24,11 @@ properties:
       type: string
       minLength: 1
       not: { const: maxentscan }
+  labelled:
+    description: Whether to test the first model on the clinical variants and MFASS, on GRCh38.
+    type: boolean
   resamples:
-    description: How often exons are resampled for the intervals.
+    description: How often exons or genes are resampled for the intervals.
     type: integer
     minimum: 100
     maximum: 100000

@@ -3,14 +3,19 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import average_precision_score
 
 from splicewise.errors import DataError
 from splicewise.formats.dna import decode, encode, reverse_complement
 from splicewise.sites.models.registry import load_model
 from splicewise.sites.models.tables.maxentscan import load_maxentscan
-from splicewise_studies.variants import compare
+from splicewise.variants import score
+from splicewise.variants.evidence import Evidence
+from splicewise_studies.report.section import Section
+from splicewise_studies.variants import compare, evaluation, labelled
 from splicewise_studies.variants.assays import read_donor_assay, read_variant_assay
 from splicewise_studies.variants.report import write_section
+from splicewise_studies.variants.report_labelled import add_labelled
 
 DONORS = (
     "ss\ta_9nt\ta_9nt_stderr\nCAGGUAAGU\t100\t1\nAAGGUAUGU\t60\t1\nCCCGUCCCC\t1\t1\nCAGGCAAGU\t\t\n"
@@ -92,3 +97,70 @@ def test_maxentscan_has_its_known_agreement_with_the_brca2_donors(mirror):
     model = load_maxentscan(mirror / "maxentscan.zip")
     agreement = compare.donor_agreement(compare.score_donors(assay, {"maxentscan": model}))
     assert agreement.set_index("motif")["spearman"]["GU"] == pytest.approx(0.40, abs=0.005)
+
+
+def made_up_answers(seed=1, count=3000):
+    """Labels drawn from the shipped score itself, in 60 genes of each set."""
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(
+        dict(zip(Evidence._fields, Evidence.of_nothing(), strict=True)), range(count)
+    )
+    table = table.assign(
+        donor_fall=rng.exponential(2, count),
+        strength=rng.normal(2, 2, count),
+        core=rng.normal(0, 2, count),
+        enhancers=rng.normal(0, 1, count),
+        gain=rng.beta(0.2, 2, count),
+        gene=rng.integers(60, size=count),
+        set=np.repeat(["clinical", "mfass"], count // 2),
+    )
+    evidence = Evidence(*table[list(Evidence._fields)].to_numpy(float).T)
+    scores = score.combine(evidence)
+    positive = (rng.random(count) < scores).astype(int)
+    return table.assign(
+        score=scores,
+        positive=positive,
+        measured=score.effect(evidence),
+        observed=np.where(positive, "skip", "normal"),
+        consequence=np.where(np.arange(count) % 4, "exon_skipping", "donor_shift"),
+        SpliceAI=rng.random(count),
+    )
+
+
+def test_fitting_finds_the_weights_that_made_the_labels():
+    table = evaluation.weight_table(made_up_answers())
+    assert table["fitted to this run"].tolist() == pytest.approx(table["shipped"].tolist(), rel=0.3)
+
+
+def test_the_tables_agree_with_plain_counts_and_the_claim_follows_them(tmp_path):
+    answers = made_up_answers()
+    tables = evaluation.evaluate(answers, ["SpliceAI"], 50, seed=1)
+    clinical = tables["labelled"].query("set == 'clinical'")
+    real, scores = clinical["positive"] == 1, clinical[evaluation.BY_GENE]
+    assert tables["precision"]["precision"][0] == pytest.approx(
+        average_precision_score(real, scores)
+    )
+    likely = scores.round(3) >= score.LIKELY
+    assert tables["verdicts"]["ratio"][0] == pytest.approx(
+        likely[real].mean() / likely[~real].mean()
+    )
+    assert tables["consequences"]["right"].iloc[-1] == pytest.approx(0.75, abs=0.06)
+
+    tables["weights"] = evaluation.weight_table(answers)
+    perfect = answers.assign(SpliceAI=answers["positive"])
+    beaten = tables | evaluation.evaluate(perfect, ["SpliceAI"], 50, seed=1)
+    for given, verdict in ((tables, "held"), (beaten, "did not hold")):
+        section = Section(tmp_path / "section.json", "", "", "")
+        add_labelled(section, given)
+        assert section.claims[0]["verdict"] == verdict
+
+
+def test_the_published_sets_are_read_whole(mirror):
+    clinical = labelled.read_clinical(mirror / "predictions.csv")
+    assert (len(clinical), clinical["contig"][0], clinical["SpliceAI"][2].round(2)) == (
+        1316,
+        "chr1",
+        0,
+    )
+    mfass = labelled.read_mfass(mirror / "MFASS.info.sort.vcf")
+    assert (len(mfass), mfass["positive"].sum()) == (27_733, 1050)

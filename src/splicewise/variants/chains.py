@@ -1,7 +1,8 @@
 """The likeliest chains of exons with the edit, other than the annotated one.
 
 Each site has a weight in log odds, and a chain's score is the sum over its sites, less a cost for
-the intron that it takes in. So skipping, shifts, new exons and retention compete on one scale.
+the intron that it takes in and the exon that it leaves out. So skipping, shifts, new exons and
+retention compete on one scale.
 """
 
 from typing import NamedTuple
@@ -22,7 +23,7 @@ from splicewise.variants.evidence import (
 from splicewise.variants.haplotypes import ALTERNATIVE, REFERENCE
 from splicewise.variants.layout import Layout, count_before, is_deleted, is_duplicated, moved
 
-ANNOTATED = 3.0  # the weight of an annotated site that the edit leaves alone
+ANNOTATED = 2.8  # the weight of an annotated site that the edit leaves alone
 UNUSED = -0.5  # the most that any other site can weigh without the edit
 FAINTEST = -11.0
 RETENTION = 1.0  # the cost of keeping an intron, before its length counts
@@ -69,13 +70,8 @@ def _put(
     graph: NDArray, at: int, offset: int, kind: int, weight: float, rise: float, rank: int
 ) -> int:
     node = graph[at]
-    node[_OFFSET], node[_KIND], node[_WEIGHT], node[_RISE], node[_RANK] = (
-        offset,
-        kind,
-        weight,
-        rise,
-        rank,
-    )
+    node[_OFFSET], node[_KIND], node[_RANK] = offset, kind, rank
+    node[_WEIGHT], node[_RISE] = weight, rise
     return at + 1
 
 
@@ -83,7 +79,7 @@ def _put(
 def _graph(
     changes: Changes, layout: Layout, row: int, weakening: float, graph: NDArray, normal: NDArray
 ) -> tuple[int, int, bool]:
-    """Fill in the nodes, and the annotated cuts that remain. A node's rank is its place in those."""
+    """Fill in the nodes, and the annotated cuts that remain, in which a node has its rank."""
     pair, start, removed, added, low, high = extent(changes, layout, row)
     cuts = layout.cuts[layout.first[row] : layout.first[row + 1]]
     slack, exons = changes.haplotypes.slack[pair], len(cuts) // 2
@@ -91,6 +87,7 @@ def _graph(
         count_before(cuts, low) // 2 - 1,
         (count_before(cuts, high + 1) + 1) // 2,
     )
+    lengths = changes.haplotypes.length[:, pair]
     count = kept = 0
     deleted = False
     for exon in range(exons):
@@ -104,17 +101,17 @@ def _graph(
             new, there = moved(cut, kind == 0, start, removed, added)
             if 0 < index < len(cuts) - 1 and low <= cut <= high:
                 ref, alt = follow(changes, changes.blended, pair, kind, cut, new, there)
-                rise = 0.0 if np.isnan(alt - ref) else alt - ref - weakening * inside
+                rise = 0.0 if np.isnan(alt - ref) else alt - ref
+                destroyed = rise <= -DESTROYED
                 # The other copy of a site is as good as annotated, if the first is no use.
                 twin = cut if new != cut else cut + added - removed
-                own = changes.haplotypes.length[REFERENCE, pair]
-                if (copied or rise <= -DESTROYED) and 0 <= cut <= own and added != removed:
-                    if 0 <= twin <= changes.haplotypes.length[ALTERNATIVE, pair]:
-                        ref, alt = follow(changes, changes.blended, pair, kind, cut, twin, True)
-                        if alt - ref > -DESTROYED:
-                            weight = ANNOTATED + (0 if copied else min(alt - ref, 0))
-                            count = _put(graph, count, twin, kind, weight, DESTROYED, -2 - index)
-                rise = 0.0 if copied else rise
+                twinned = added != removed and 0 <= cut <= lengths[REFERENCE]
+                if (copied or destroyed) and twinned and 0 <= twin <= lengths[ALTERNATIVE]:
+                    ref, alt = follow(changes, changes.blended, pair, kind, cut, twin, True)
+                    if alt - ref > -DESTROYED:
+                        weight = ANNOTATED + (0 if copied else min(alt - ref, 0))
+                        count = _put(graph, count, twin, kind, weight, DESTROYED, -2 - index)
+                rise = 0.0 if copied else rise - weakening * (inside and not destroyed)
             if first_exon <= exon <= last_exon:
                 weight = ANNOTATED + min(rise, 0) if rise > -DESTROYED else _NEVER / 1000
                 count = _put(graph, count, new, kind, weight, rise, kept)
@@ -158,7 +155,8 @@ def _link(graph: NDArray, first: int, second: int) -> float:
         return 0.0
     length = other[_OFFSET] - one[_OFFSET]
     if one[_KIND] == 0:
-        return 0.0 if length >= SHORTEST_INTRON else _NEVER
+        left_out = other[_EXONIC] - one[_EXONIC]
+        return -np.log1p(left_out / 150) if length >= SHORTEST_INTRON else _NEVER
     intron = length - (other[_EXONIC] - one[_EXONIC])
     if length < (SHORTEST_EXON if intron == length else 3) or intron > 1e9:
         return _NEVER

@@ -31,8 +31,7 @@ class Weights(NamedTuple):
 
 
 class EffectWeights(NamedTuple):
-    scale: float = 0.12
-    enhancers: float = 0.04
+    scale: float = 0.117
     by_strength: float = -0.31
 
 
@@ -52,16 +51,17 @@ def at_donor(evidence: Evidence) -> NDArray[np.bool_]:
 
 
 def weakening(evidence: Evidence) -> NDArray:
-    """What the change in enhancers takes from each of the exon's sites."""
+    """What the change in enhancers comes to, as a fall in a site's log odds."""
     return WEIGHTS.by_enhancers * evidence.enhancers / WEIGHTS.by_fall
 
 
 def effect(evidence: Evidence, weights: EffectWeights = EFFECT) -> NDArray:
-    """From -1 to 1. The same change counts for more in a weak exon, which is nearer to the edge."""
+    """From -1 to 1. The same change counts for more in a weak exon."""
     fall = _falls(evidence).sum(axis=0)
     midway = (evidence.strength - fall / 4).clip(-4, 6)
-    change = weights.enhancers * evidence.enhancers - fall
-    return np.tanh(weights.scale * change * np.exp(weights.by_strength * midway))
+    return np.tanh(
+        -weights.scale * (fall + weakening(evidence)) * np.exp(weights.by_strength * midway)
+    )
 
 
 def harm(evidence: Evidence, weights: Weights = WEIGHTS) -> NDArray:

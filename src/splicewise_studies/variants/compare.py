@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from splicewise import score_variants
 from splicewise.errors import DataError
 from splicewise.evaluation.curves import auc_roc
 from splicewise.formats.dna import encode
 from splicewise.genome.motifs import CORE, SITES
 from splicewise.sites.models.base import SiteModel
-from splicewise import score_variants
 from splicewise_studies.common.uncertainty import bootstrap_interval
 
 BASELINE = "MaxEntScan difference"
@@ -54,7 +54,7 @@ def score_assay_variants(assay: pd.DataFrame, models: Mapping[str, SiteModel]) -
     scored = assay[["contig", "position", "ref", "alt", "measured"]].assign(region=_region(assay))
     for name, model in models.items():
         genes = StringIO(bed.to_csv(sep="\t", header=False, index=False))
-        table = score_variants(assay, genome, genes, model)
+        table = score_variants(assay, genome, genes, model, details=name == "maxentscan")
         if len(failed := table[table["effect"].isna()]):
             raise DataError(
                 f"variant {failed.index[0] + 1} of the assay has no effect score "

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from splicewise_studies.report.section import Section
+from splicewise_studies.report.section import Measure, Section
 from splicewise_studies.report.style import BLUE, GREEN, GREY, ORANGE, new_figure
 from splicewise_studies.variants.compare import BASELINE, REGIONS, WORKING_DONOR
+from splicewise_studies.variants.report_labelled import add_labelled
 
 _REGION_COLOURS = dict(zip(REGIONS, (ORANGE, BLUE, GREEN), strict=True))
 _SOURCES = {
@@ -27,12 +28,14 @@ def write_section(
         path,
         title="Variants, against laboratory measurements",
         about="Does a change in score foretell a change in splicing? The models learned only where "
-        "sites are in the reference genome. Here they meet minigene assays, which measure how "
-        "often an exon is included once its sequence is changed.",
+        "sites are in the reference genome. Here they meet variants that were tested on RNA, and "
+        "minigene assays, which measure how often an exon is included once it is changed.",
         data=f"{len(variants):,} variants in and beside {variants['contig'].nunique()} exons, from "
         f"{sources[0]}; {donors['sequence'].nunique():,} donor 9-mers from {sources[1]}. "
-        "No model or setting was fitted to either.",
+        "Nothing was fitted to either of these two.",
     )
+    if "precision" in tables:
+        add_labelled(section, tables)
     _variants(section, variants, tables["variant_agreement"])
     _donors(section, donors, tables["donor_agreement"])
     section.save()
@@ -42,6 +45,15 @@ def _variants(section: Section, variants: pd.DataFrame, agreement: pd.DataFrame)
     rows = agreement.set_index("predictor")
     name, first = rows.index[0], rows.iloc[0]
     clear = first["gain_low"] > 0 or first["gain_high"] < 0
+    section.claim(
+        f"The effect of {name} follows inclusion in minigenes better than MaxEntScan does.",
+        [
+            Measure("Pearson's r, effect", first["pearson"], style=".2f"),
+            Measure("Pearson's r, MaxEntScan", rows["pearson"][BASELINE], style=".2f"),
+        ],
+        held=bool(first["gain_low"] > 0) if clear else None,
+        test=f"The gap's 95% interval is {first['gain_low']:+.2f} to {first['gain_high']:+.2f}.",
+    )
     section.finding(
         f"**The `effect` of `{name}` follows the measured change in exon inclusion with Pearson's "
         f"r = {first['pearson']:.2f}**, against {rows['pearson'][BASELINE]:.2f} for MaxEntScan's "
@@ -93,9 +105,9 @@ def _variants(section: Section, variants: pd.DataFrame, agreement: pd.DataFrame)
         "Pearson's r within each region. NA means that the score never changed there.",
     )
     section.text(
-        "An exon that is nearly always, or nearly never, included can hardly move one way, and no "
-        "score here knows where an exon starts from. A minigene also lacks most of the gene, and "
-        "runs in one cell line. Read `effect` as a ranking, not as a change in per cent."
+        "An exon that is nearly always, or nearly never, included can hardly move one way, and "
+        "`effect` only guesses where an exon starts from. A minigene also lacks most of the gene, "
+        "and runs in one cell line. Read `effect` as a ranking, not as a change in per cent."
     )
 
 
