@@ -20,7 +20,7 @@ class Evidence(NamedTuple):
     """A value for each row of `Layout`. Scores are log odds."""
 
     exon: NDArray  # the one that the edit bears on most, from 0 at the 5' end; -1 for none
-    acceptor_ref: NDArray  # its sites, or +inf where it has none within reach
+    acceptor_ref: NDArray  # the model's own scores of its sites; +inf for none within reach
     acceptor_alt: NDArray
     donor_ref: NDArray
     donor_alt: NDArray
@@ -136,8 +136,7 @@ def _weigh_exons(
         if bearing <= most:
             continue
         most, values[_EXON], values[_ENHANCERS] = bearing, exon, 0
-        values[_ACCEPTOR_REF], values[_ACCEPTOR_ALT] = acceptor
-        values[_DONOR_REF], values[_DONOR_ALT] = donor
+        values[_ACCEPTOR_REF:_ENHANCERS] = np.inf
         values[_ACCEPTOR_FALL:] = 0
         sites = int(acceptor[0] != np.inf) + int(donor[0] != np.inf)
         values[_WEAKEST] = np.inf if sites else 0
@@ -146,6 +145,9 @@ def _weigh_exons(
             (0, last, new_last, has_donor and not gone),
         ):
             if (acceptor[0] if kind else donor[0]) != np.inf:
+                at, field = haplotypes.at[:, pair], _DONOR_REF - 2 * kind
+                values[field] = changes.odds[kind, at[REFERENCE] + old]
+                values[field + 1] = changes.odds[kind, at[ALTERNATIVE] + new] if kept else -np.inf
                 ref, alt = follow(changes, changes.blended, pair, kind, old, new, kept)
                 values[_DONOR_FALL - kind], values[_WEAKEST] = ref - alt, min(values[_WEAKEST], ref)
                 values[_STRENGTH] += ref / sites
