@@ -195,6 +195,12 @@ def test_a_link_looks_a_variant_up(tab, command_rows, tsc2, width):
     wait_for(lambda: tab.texts("h2") == [name], name)
     assert tab.texts(".sentence") == [row["summary"]]
     assert wait_for(lambda: tab.evaluate(f"{tab.all('.picture')}[0].naturalWidth")["value"], "it")
+    # Its paper would be black if the page's security policy kept the picture's own styles from it.
+    corner = f"""(paper => {{
+        paper.drawImage({tab.all(".picture")}[0], 0, 0);
+        return String(paper.getImageData(2, 2, 1, 1).data);
+    }})(document.createElement("canvas").getContext("2d"))"""
+    assert tab.evaluate(corner)["value"] == "255,255,255,255"
     page = "document.documentElement"
     assert tab.evaluate(f"{page}.scrollWidth <= {page}.clientWidth")["value"]
     saved = tab.downloads / "splicewise-variant.svg"

@@ -38,7 +38,7 @@ class Canvas:
 
     def __init__(self, width: float) -> None:
         self.width, self.y = width, 0.0
-        self._figure, self._flip = Figure(facecolor="white", layout="none"), Affine2D()
+        self._figure, self._flip = Figure(facecolor="white"), Affine2D()
         self._transform = self._flip + self._figure.dpi_scale_trans
         self._taken: list[Bbox] = []
 

@@ -286,7 +286,8 @@ class _Picture:
         top = canvas.y + 22
         canvas.y = top + 32
         edited = places[flank], places[flank] + size * step
-        canvas.boxes([edited], top - 3, canvas.y + 1, EDIT_TINT, EDIT, linewidth=0.6, zorder=0.5)
+        canvas.boxes([edited], top - 3, canvas.y + 1, EDIT_TINT, zorder=0.5)
+        canvas.boxes([edited], top - 3, canvas.y + 1, "none", EDIT, linewidth=0.8, zorder=2)
         old = self.exonic(REFERENCE, scene.exons, columns)
         new = self.exonic(ALTERNATIVE, scene.chains[0].exons if scene.chains else [], columns)
         for row, (name, exonic) in enumerate({"reference": old, "variant": new}.items()):

@@ -19,7 +19,7 @@ from splicewise.variants.shortlist import Shortlist
 
 MOST_PICTURES = 10
 LONGEST_CELL = 1000  # letters; an allele may have a million
-_FIRST = ["verdict", "score", "id", "gene", "transcript", "hgvs", "location", "summary"]
+_FIRST = ["verdict", "score", "id", "gene", "transcript", "hgvs", "consequence", "summary"]
 _ESCAPES = {letter: escape(letter) for letter in "&<>\"'"}
 
 

@@ -49,10 +49,8 @@ const COLUMNS = [
   { title: "Why", key: "cause", wide: true, cell: (row) => CAUSES[row.cause](row.site) },
 ];
 
-const draw = latestOnly((job) => call("mutation-picture", { ...job, narrow: isNarrow() }));
-
 /** It arrives after the table, so that typing in the editor never waits for it. */
-function drawing(job, listed) {
+function drawing(draw, job, listed) {
   const element = h("div", { class: "drawn", "aria-busy": "true" });
   // Nothing tells which sites the gene uses, so a weak site in the table is no ground for comfort.
   const show = (drawn) => [
@@ -66,8 +64,11 @@ function drawing(job, listed) {
   return element;
 }
 
-/** `answer` is the reply of /api/mutation to `job`. */
-export const changes = (answer, job) => [siteTable(answer, job), drawing(job, answer.rows.length)];
+/** For one place on the page: a function that shows the reply of /api/mutation to a job. */
+export function changesShower() {
+  const draw = latestOnly((job) => call("mutation-picture", { ...job, narrow: isNarrow() }));
+  return (answer, job) => [siteTable(answer, job), drawing(draw, job, answer.rows.length)];
+}
 
 function siteTable({ rows, notes }, job) {
   if (!rows.length) {

@@ -1,5 +1,5 @@
 import { Problem, call, latestOnly, readSequences } from "../api.js";
-import { changes } from "../changes.js";
+import { changesShower } from "../changes.js";
 import { card, fill, h } from "../dom.js";
 import { editor } from "../editor.js";
 import { modelField } from "../fields.js";
@@ -40,7 +40,7 @@ export function mutationView(settings) {
     },
     compute,
     render: (answer, job, memory) =>
-      job.edited.trim() ? card(changes(answer, job)) : workbench(answer, job, memory),
+      job.edited.trim() ? card(changesShower()(answer, job)) : workbench(answer, job, memory),
   });
 }
 
@@ -66,6 +66,7 @@ function workbench({ bases, sites }, { model }, memory) {
     motifs.set(motifStart(row), row.site).set(motifStart(row) + 1, row.site);
   }
   const outcome = h("div", { class: "card", "aria-live": "polite" });
+  const changes = changesShower();
   const compare = latestOnly(async (job) =>
     job.edited === bases
       ? h("p", { class: "hint" }, "Edit a base to see its effect.")

@@ -11,7 +11,7 @@ import { view } from "../view.js";
 const HOME = "#variant";
 const LONGEST_LINKED = 2000; // characters of a name
 const SHOWN = [
-  ["main", "The main one, and any that is harmed"],
+  ["main", "Main, and any harmed"],
   ["all", "All"],
 ];
 
@@ -20,7 +20,9 @@ export function variantView(settings) {
   const input = sequenceField("variants", "A variant, a list or a VCF", settings, {
     rows: 3,
     placeholder: "TSC2:c.976-15G>A",
-    hint: "HGVS names or chr-pos-ref-alt, one to a line. Enter looks a single name up, and Shift+Enter starts a new line.",
+    hint:
+      "HGVS names or chr-pos-ref-alt, one to a line. Enter looks a single name up, and " +
+      "Shift+Enter starts a new line.",
     oneFile: true,
   });
   input.control.addEventListener("keydown", (event) => {
@@ -116,9 +118,9 @@ function results(answer, job, memory, server, onShown) {
   const columns = [
     { title: "Variant", key: "variant", name: true },
     { title: "Gene", key: "gene" },
-    { title: "Verdict", cell: (row) => badge(row.verdict ?? "unscored", row.verdict ?? "not scored") },
+    { title: "Verdict", cell: (row) => badge(row.verdict ?? "", row.verdict ?? "not scored") },
     { title: "Score", key: "score", falling: true, cell: (row) => fixed(row.score, 3) },
-    { title: "Predicted", key: "outcome" },
+    { title: "Predicted", key: "outcome", wide: true },
     ...own.map((title, column) => ({ title, key: `own${column}`, wide: true })),
   ];
   const onSelect = (row, reveal) => show(row, undefined, reveal);
@@ -128,8 +130,10 @@ function results(answer, job, memory, server, onShown) {
   const chosen = rows.find(({ index }) => index === memory.row && memory.options === options);
   const isOne = new Set(queries).size === 1;
   memory.options = options;
-  list.mark(chosen ?? list.first());
-  show(chosen ?? list.first(), chosen || isOne ? memory.transcript : undefined);
+  // Of one variant's rows with the worst verdict, the first is on the transcript that was asked for.
+  const opening = isOne ? rows.find((row) => row.verdict === list.first().verdict) : list.first();
+  list.mark(chosen ?? opening);
+  show(chosen ?? opening, chosen || isOne ? memory.transcript : undefined);
 
   const formats = isVcf ? ["tsv", "vcf"] : ["tsv"];
   if (rows.length === 1) return [details, downloads("Download the table", "variants", job, formats)];
@@ -144,7 +148,8 @@ function describe(drawn, one, { reference, note }, choose) {
     transcript,
     `${transcript}${gene === transcript ? "" : ` (${gene})`}: ${verdict ?? "not scored"}`,
   ]);
-  const changes = (site) => `loss ${fixed(row[`${site}_loss`], 3)}, gain ${fixed(row[`${site}_gain`], 3)}`;
+  const changes = (site) =>
+    ["loss", "gain"].map((event) => `${event} ${fixed(row[`${site}_${event}`], 3)}`).join(", ");
   return [
     h(
       "div",
@@ -156,7 +161,11 @@ function describe(drawn, one, { reference, note }, choose) {
     !drawn.svg && note && h("p", { class: "hint" }, note),
     picture(drawn),
     drawn.svg && [
-      facts(row.rna && ["Predicted RNA", row.rna], ["Donors", changes("donor")], ["Acceptors", changes("acceptor")]),
+      facts(
+        row.rna && ["Predicted RNA", row.rna],
+        ["Donors", changes("donor")],
+        ["Acceptors", changes("acceptor")],
+      ),
       downloads("Download the picture", "variant", one, PICTURE_FORMATS),
     ],
     h("p", { class: "hint" }, `Genome: ${reference}.`),
