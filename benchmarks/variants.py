@@ -1,7 +1,7 @@
 """Times `splicewise variants` beside `bcftools view` and OpenSpliceAI, on random SNVs.
 
     python benchmarks/variants.py chr20.fa.gz resources/gencode/gencode_v24_canonical.bed.gz \\
-        [--parts short memory context typical] [--openspliceai CLONE --peer-python PYTHON]
+        [--parts rates threads short memory typical] [--openspliceai CLONE --peer-python PYTHON]
 
 CLONE is github.com/Kuanhao-Chao/OpenSpliceAI, and PYTHON has its dependencies.
 """
@@ -11,21 +11,21 @@ import os
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 from timing import Usage, measure, print_table
 
-from splicewise.formats.annotation import Annotation, read_annotation
+from splicewise import Genome, score_variants
 from splicewise.formats.dna import N, decode, encode, reverse_complement
 from splicewise.formats.rows import Labels, format_table
-from splicewise.genome.contigs import contig_key
 from splicewise.genome.motifs import SITES, Window, cut_windows
-from splicewise.genome.sequence import Genome
-from splicewise import score_variants
-from splicewise.variants.output import EVENTS
+from splicewise.genome.transcripts import read_transcripts
 
+HEADER = "##fileformat=VCFv4.2\n##contig=<ID={}>\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
 STOPS = [encode(codon) @ [25, 5, 1] for codon in ("TAA", "TAG", "TGA")]
 PEER = """
 import sys, torch
@@ -49,27 +49,36 @@ class Inputs:
         sequences = Genome(genome)
         self.contig = next(iter(sequences.lengths))
         self.bases = sequences.fetch(self.contig)
-        self.genes: Annotation = read_annotation(annotation)
-        here = np.array([contig_key(c) == contig_key(self.contig) for c in self.genes.contigs])
-        self.exons = self.genes.exons[here[self.genes.exons.contig]]
+        genes = read_transcripts(annotation).on_genome(sequences)
+        self.genes = genes.select(genes.contig == genes.contigs.index(self.contig))
+
+    def places(self, count: int, place: str) -> NDArray:
+        """Anywhere, spread evenly over whole "genes", in "exons", or in and "beside" exons."""
+        rng, genes = np.random.default_rng(count), self.genes
+        if place == "anywhere":
+            return rng.integers(len(self.bases), size=count)
+        if place == "genes":
+            lengths = genes.end - genes.start
+            chosen = rng.choice(len(genes), count, p=lengths / lengths.sum())
+            return rng.integers(genes.start[chosen], genes.end[chosen])
+        chosen, flank = rng.integers(len(genes.exon_start), size=count), 50 * (place == "beside")
+        return rng.integers(genes.exon_start[chosen] - flank, genes.exon_end[chosen] + flank)
 
     def vcf(self, count: int, place: str = "anywhere") -> Path:
-        rng = np.random.default_rng(count)
-        if place == "anywhere":
-            at = rng.integers(len(self.bases), size=2 * count + 9)
-        else:
-            exons = self.exons[rng.integers(len(self.exons), size=2 * count + 9)]
-            at = rng.integers(exons.start - 50, exons.end + 50)
+        rng, at = np.random.default_rng(count), self.places(2 * count + 9, place)
         at = np.sort(at[self.bases[at] < N][:count])
         ref = self.bases[at]
         alt = (ref + rng.integers(1, 4, len(at))) % 4
-        header = (
-            f"##fileformat=VCFv4.2\n##contig=<ID={self.contig}>\n"
-            "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
-        )
         columns = [self.contig.encode(), at + 1, b".", Labels(ref, "ACGT"), Labels(alt, "ACGT")]
         path = self.folder / f"{count}-{place}.vcf"
-        path.write_bytes(header.encode() + format_table([*columns, b".\t.\t."]))
+        path.write_bytes(HEADER.format(self.contig).encode() + format_table([*columns, b".\t.\t."]))
+        return path
+
+    def deletions(self, count: int, length: int) -> Path:
+        starts = np.sort(self.places(count, "genes")).clip(max=len(self.bases) - length)
+        records = (f"{self.contig}\t{at}\t.\tN\t<DEL>\t.\t.\tEND={at + length}\n" for at in starts)
+        path = self.folder / f"{count}-deletions.vcf"
+        path.write_text(HEADER.format(self.contig) + "".join(records))
         return path
 
     def for_peer(self) -> tuple[Path, Path]:
@@ -77,11 +86,10 @@ class Inputs:
         fasta, table = self.folder / "genome.fa", self.folder / "genes.tsv"
         fasta.write_text(f">{self.contig}\n{decode(self.bases)}\n")
         lines = ["#NAME\tCHROM\tSTRAND\tTX_START\tTX_END\tEXON_START\tEXON_END"]
-        for transcript in np.unique(self.exons.transcript):
-            exons = self.exons[self.exons.transcript == transcript]
-            edges = (",".join(map(str, edge)) + "," for edge in (exons.start, exons.end))
-            fields = self.genes.transcripts[transcript], self.contig, " +-"[exons.strand[0]]
-            lines.append("\t".join(map(str, (*fields, exons.start[0], exons.end[-1], *edges))))
+        for gene in self.genes:
+            edges = (",".join(map(str, edge)) + "," for edge in gene.exons.T)
+            fields = gene.id, self.contig, " +-"[gene.strand], gene.start, gene.end, *edges
+            lines.append("\t".join(map(str, fields)))
         table.write_text("\n".join(lines) + "\n")
         return fasta, table
 
@@ -91,7 +99,12 @@ class Inputs:
 
 
 def row(tool: str, count: int, usage: Usage) -> dict[str, object]:
-    return {"Run": tool, "SNVs": f"{count:,}", "CPU s": usage.cpu, "Peak MB": round(usage.peak_mb)}
+    return {
+        "Run": tool,
+        "Variants": f"{count:,}",
+        "CPU s": usage.cpu,
+        "Peak MB": round(usage.peak_mb),
+    }
 
 
 def short(inputs: Inputs) -> list[dict[str, object]]:
@@ -111,26 +124,36 @@ def short(inputs: Inputs) -> list[dict[str, object]]:
     start = time.process_time()
     score_variants(vcf, inputs.genome, inputs.annotation, "maxent")
     cpu = time.process_time() - start
-    return [*rows, {"Run": "`score_variants`, with genes", "SNVs": f"{count:,}", "CPU s": cpu}]
+    return [*rows, {"Run": "`score_variants`, with genes", "Variants": f"{count:,}", "CPU s": cpu}]
 
 
 def memory(inputs: Inputs) -> list[dict[str, object]]:
-    counts = 1_000_000, 10_000_000
-    return [row("`maxent`, both strands", n, inputs.time(inputs.vcf(n), "maxent")) for n in counts]
+    genes = "--annotation", inputs.annotation
+    rows = [
+        row("`maxent`, both strands", count, inputs.time(inputs.vcf(count), "maxent"))
+        for count in (1_000_000, 10_000_000)
+    ]
+    for count in (20, 200):
+        usage = inputs.time(inputs.deletions(count, 500_000), "deep", *genes)
+        rows.append(row("`deep`, deletions of 500 kb", count, usage))
+    return rows
 
 
-def context(inputs: Inputs, clone: Path | None, python: str) -> list[dict[str, object]]:
-    """On variants in and beside exons, which cost the most. Rates leave out start-up."""
+def rates(inputs: Inputs, clone: Path | None, python: str) -> list[dict[str, object]]:
+    """Rates leave out start-up, which the row for one variant shows."""
 
     def rate(name: str, count: int, usage: Usage, idle: Usage) -> dict[str, object]:
         return row(name, count, usage) | {"SNVs a second": round(count / (usage.cpu - idle.cpu))}
 
     one, genes = inputs.vcf(1, "exons"), ("--annotation", inputs.annotation)
-    many, idle = inputs.vcf(100_000, "exons"), inputs.time(one, "context", *genes, repeats=2)
-    rows = [
-        rate("`context`, with genes", 100_000, inputs.time(many, "context", *genes), idle),
-        rate("`context`, both strands", 100_000, inputs.time(many, "context"), idle),
-    ]
+    rows = []
+    for model, spread, exonic in (("deep", 40_000, 5000), ("context", 200_000, 30_000)):
+        inputs.time(inputs.vcf(300, "exons"), model, *genes)  # compiles on the first run
+        idle = inputs.time(one, model, *genes, repeats=2)
+        rows.append(row(f"`{model}`", 1, idle))
+        for name, place, count in (("whole genes", "genes", spread), ("exons", "exons", exonic)):
+            usage = inputs.time(inputs.vcf(count, place), model, *genes)
+            rows.append(rate(f"`{model}`, over {name}", count, usage, idle))
     if clone:
         files, few = inputs.for_peer(), inputs.vcf(1000, "exons")
         idle = measure([python, "-c", PEER, one, *files, 1], cwd=clone, repeats=2)
@@ -140,9 +163,20 @@ def context(inputs: Inputs, clone: Path | None, python: str) -> list[dict[str, o
     return rows
 
 
+def threads(inputs: Inputs) -> list[dict[str, object]]:
+    """By the clock, so it needs two idle cores."""
+    options = "--annotation", inputs.annotation, "--threads"
+    idle = inputs.time(inputs.vcf(1, "exons"), "deep", *options, 1, repeats=2).wall
+    many = inputs.vcf(100_000, "genes")
+    walls = {count: inputs.time(many, "deep", *options, count).wall - idle for count in (1, 2)}
+    return [
+        {"Threads": n, "Wall s": wall, "Speed-up": walls[1] / wall} for n, wall in walls.items()
+    ]
+
+
 def typical(inputs: Inputs) -> list[dict[str, object]]:
     """No timing: what the default model gives for SNVs in and beside internal exons."""
-    table = score_variants(inputs.vcf(20_000, "exons"), inputs.genome, inputs.genes)
+    table = score_variants(inputs.vcf(20_000, "beside"), inputs.genome, inputs.genes, details=True)
     table = table.dropna(subset=["donor_junction", "acceptor_junction"])
     sign, centre = np.where(table["strand"] == "+", 1, -1), table["position"] - 0.5
     donor, acceptor = (
@@ -164,16 +198,14 @@ def typical(inputs: Inputs) -> list[dict[str, object]]:
         "Exon, otherwise": exonic,
         "Intron, within 50 bases": ~exonic,
     }
-    table["largest"] = table[EVENTS].max(axis=1)
     groups = table.groupby(np.select(list(places.values()), range(len(places))))
     return [
         {
             "Place": place,
             "SNVs": f"{len(group):,}",
             "Median `effect`": group["effect"].median(),
-            "`effect` at most -0.5": f"{(group['effect'] <= -0.5).mean():.1%}",
-            "Median of the largest loss or gain": group["largest"].median(),
-            "That at least 0.2": f"{(group['largest'] >= 0.2).mean():.1%}",
+            "`likely`": f"{(group['verdict'] == 'likely').mean():.1%}",
+            "`uncertain`": f"{(group['verdict'] == 'uncertain').mean():.1%}",
         }
         for place, (_, group) in zip(places, groups, strict=True)
     ]
@@ -183,7 +215,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("genome", type=Path)
     parser.add_argument("annotation", type=Path)
-    parts = ["short", "memory", "context", "typical"]
+    parts = ["rates", "threads", "short", "memory", "typical"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--openspliceai", type=Path)
     parser.add_argument("--peer-python", default=sys.executable)
@@ -191,14 +223,10 @@ def main() -> None:
     os.environ["OMP_NUM_THREADS"] = "1"
     with tempfile.TemporaryDirectory() as folder:
         inputs = Inputs(options.genome, options.annotation, Path(folder))
-        if "short" in options.parts:
-            print_table(short(inputs))
-        if "memory" in options.parts:
-            print_table(memory(inputs))
-        if "context" in options.parts:
-            print_table(context(inputs, options.openspliceai, options.peer_python))
-        if "typical" in options.parts:
-            print_table(typical(inputs))
+        peer = partial(rates, clone=options.openspliceai, python=options.peer_python)
+        for name, part in zip(parts, (peer, threads, short, memory, typical), strict=True):
+            if name in options.parts:
+                print_table(part(inputs))
 
 
 if __name__ == "__main__":

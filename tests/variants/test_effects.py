@@ -10,7 +10,7 @@ EVENTS = ["donor_loss", "donor_gain", "acceptor_loss", "acceptor_gain"]
 GIVEN = ["position", "ref", "alt"]
 
 
-@pytest.fixture(params=["maxent", "context"])
+@pytest.fixture(params=["maxent", "context", "deep"])
 def model(request):
     return load_model(request.param).for_edits()
 
@@ -44,44 +44,44 @@ def test_breaking_a_site_is_a_loss_with_both_scores(locus, model, site, start, e
     assert row["effect"] < -0.5
     assert row[f"{site}_percentile"] < 5
     assert (row["gene"], row["strand"], row["status"]) == ("gene", "+", "scored")
+    assert row["verdict"] == "likely"
 
 
-def test_effect_is_the_mean_change_in_log_odds_squashed(locus, model):
-    row = locus.row(724, 725, "A", model=model)
-    slopes = [model.calibration[site].slope for site in ("donor", "acceptor")]
-    odds = np.exp(np.mean(np.multiply(slopes, [row.donor_change, row.acceptor_change])))
-    assert row.effect == pytest.approx((odds - 1) / (odds + 1), abs=0.003)
-    assert row.effect < 0
+def test_effect_has_the_sign_of_the_change(locus, model):
+    weaker = locus.row(724, 725, "A", model=model)
+    locus.plant(724, "A")
+    stronger = locus.row(724, 725, "G", model=model)
+    assert weaker.donor_change == pytest.approx(-stronger.donor_change)
+    assert -1 < weaker.effect < 0 < stronger.effect < 1
 
 
 def test_a_deep_variant_leaves_the_exon_alone(locus):
     row = locus.row(900, 901, "A" if locus.sequence[900] != "A" else "C")
     assert (row.effect, row.donor_change, row.donor_loss, row.donor_junction) == (0, 0, 0, 720)
     assert row.donor_loss_junction is pd.NA
+    assert (row.verdict, row.consequence, row.size_change) == ("unlikely", "none", 0)
 
 
-def test_a_new_site_is_a_gain_and_cryptic_if_it_outscores_the_real_one(locus):
+def test_a_new_site_is_a_gain_and_cryptic_if_it_is_used(locus):
     locus.plant(717, "AAGGTATGT")
-    locus.plant(897, "CAGATAAGT")
-    row = locus.row(900, 901, "G")
-    assert row.donor_gain_junction == row.cryptic_donor_junction == 900
-    assert row.cryptic_donor_score == row.donor_gain_alt > row.donor_alt
+    locus.plant(777, "CAGATAAGT")
+    row = locus.row(780, 781, "G")
+    assert row.donor_gain_junction == row.cryptic_donor_junction == 780
+    assert row.cryptic_donor_score == pytest.approx(row.donor_gain_alt)
+    assert row.donor_gain_alt > row.donor_alt
     assert row.donor_gain > 0.05
+    assert (row.consequence, row.size_change) == ("donor_shift", 60)
 
 
 def test_a_weakened_site_yields_to_a_cryptic_one_that_did_not_change(locus, model):
-    locus.plant(787, "AAGGTAAGA")
-    broken, unharmed = locus.row(720, 721, "A", model=model), locus.row(760, 760, "A")
-    assert broken.cryptic_donor_junction == 790
+    locus.plant(737, "CAGGTAAGT")
+    broken, unharmed = locus.row(720, 721, "A", model=model), locus.row(790, 790, "A")
+    outcomes = {
+        broken.consequence: broken.size_change,
+        broken.runner_up: broken.runner_up_size_change,
+    }
+    assert outcomes["donor_shift"] == 20
     assert unharmed.cryptic_donor_junction is pd.NA
-
-
-def test_another_annotated_site_is_not_cryptic(locus):
-    locus.plant(787, "AAGGTAAGA")
-    genes = locus.bed() + locus.bed(exons=((100, 200), (600, 790), (1200, 1300)))
-    row = locus.row(720, 721, "A", genes=genes)
-    assert row.donor_junction == 720
-    assert row.cryptic_donor_junction is pd.NA
 
 
 def test_every_spelling_of_a_variant_has_one_answer(locus, model):
@@ -105,7 +105,9 @@ def test_an_insertion_that_copies_the_donor_loses_nothing(locus, at):
 @pytest.mark.parametrize(("start", "end"), [(600, 720), (598, 722), (450, 900)])
 def test_deleting_an_exon_loses_both_sites(locus, model, start, end):
     row = locus.row(start, end, "", model=model)
-    assert (row.acceptor_loss_junction, row.donor_loss_junction, row.effect) == (600, 720, -1)
+    assert (row.acceptor_loss_junction, row.donor_loss_junction) == (600, 720)
+    assert (row.verdict, row.consequence, row.size_change) == ("likely", "exon_deletion", -120)
+    assert row.effect < -0.95
     for site in ("donor", "acceptor"):
         _, probability = direct(model, site, locus.sequence, getattr(locus, site))
         assert getattr(row, f"{site}_loss") == pytest.approx(probability, abs=0.001)
@@ -113,7 +115,7 @@ def test_deleting_an_exon_loses_both_sites(locus, model, start, end):
 
 def test_a_site_inside_an_insertion_is_gained_at_its_place(locus):
     row = locus.row(900, 900, "GGGGCAGGTAAGTGGGG")
-    assert row.donor_gain_junction == 900
+    assert (row.donor_gain_junction, row.donor_gain_offset) == (900, 7)
     assert np.isnan(row.donor_gain_ref)
 
 
@@ -135,8 +137,8 @@ def test_overlapping_genes_do_not_affect_each_other(locus, model):
         pd.testing.assert_frame_equal(both[both["gene"] == name].reset_index(drop=True), alone)
 
 
-def test_the_nearest_site_decides_the_exon_even_inside_a_retained_intron(locus):
-    genes = locus.bed() + locus.bed(exons=((100, 200), (600, 1300)))
+def test_an_isoform_that_retains_the_intron_hides_nothing(locus):
+    genes = locus.gtf(spliced=locus.exons, retained=((100, 200), (600, 1300)))
     row = locus.row(724, 725, "A", genes=genes)
     assert (row.acceptor_junction, row.donor_junction) == (600, 720)
 
@@ -154,11 +156,18 @@ def test_first_single_lone_and_unstranded_exons(locus):
     assert (unstranded.gene, unstranded.donor_loss_strand) == ("gene", "+")
 
 
-def test_an_annotated_site_of_another_motif_is_still_followed(locus):
-    locus.plant(720, "AT")
-    row = locus.row(720, 721, "G")
-    assert (row.donor_gain_junction, row.donor_junction) == (720, 720)
-    assert row.effect > 0.5
+@pytest.mark.parametrize(("at", "new"), [(720, "G"), (721, "C"), (1199, "G"), (1198, "T")])
+def test_an_at_ac_site_needs_its_own_motif(locus, model, at, new):
+    locus.plant(720, "ATATCCTT")
+    locus.plant(1198, "AC")
+    row = locus.row(at, at + 1, new, model=model)
+    assert row.verdict == "likely"
+    assert row.effect < -0.5
+
+
+def test_a_gap_that_mends_a_frame_has_no_sites_to_lose(locus):
+    genes = locus.bed(exons=((100, 200), (600, 660), (662, 720), (1200, 1300)))
+    assert locus.row(660, 661, "G", genes=genes).verdict == "unlikely"
 
 
 def test_each_allele_is_scored_or_has_its_reason(locus):
@@ -206,17 +215,25 @@ def test_no_shared_contig_names_both_sides(locus):
 
 def test_n_makes_one_site_unscored_and_not_lost(locus):
     locus.plant(725, "N")
-    row = locus.row(720, 721, "A")
-    assert (row.status, row.donor_loss) == ("scored", 0)
+    row = locus.row(724, 725, "A")
+    assert row.status == "near_gap"
     assert row.unscored_sites > 0
-    assert np.isnan(row.effect)
+    assert np.isnan([row.donor_loss, row.effect, row.score]).all()
+    assert pd.isna(row.verdict)
+    assert locus.row(720, 721, "A").verdict == "likely"  # no GT is no site, whatever the N
+    assert locus.row(599, 600, "C").acceptor_loss > 0
+
+
+def test_numbers_are_not_rounded(locus):
+    row = locus.row(724, 725, "A")
+    assert all(value != round(value, 4) for value in (row.score, row.donor_loss, row.donor_alt))
 
 
 def test_variants_at_the_ends_of_a_short_contig(locus, model):
     locus.sequence = "CAGGTAAGT"
     variants = ("chr1", 4, "G", "A"), ("chr1", 1, "CA", "A"), ("chr1", 9, "T", "TT")
     table = locus.score(*variants, ("chr1", 1, "CAGGTAAGT", "C"), genes=None, model=model)
-    assert (table["status"] == "scored").all()
+    assert set(table["status"]) <= {"scored", "near_gap"}
     assert table["donor_loss_ref"][0] == direct(model, "donor", locus.sequence, 3)[0]
 
 
@@ -225,3 +242,4 @@ def test_an_annotation_that_runs_past_the_contig_scores_what_is_there(locus):
     row = locus.row(599, 600, "C")
     assert row.acceptor_loss_junction == 600
     assert np.isnan(row.donor_ref)
+    assert row.verdict == "likely"

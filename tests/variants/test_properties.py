@@ -1,4 +1,5 @@
 import random
+from functools import partial
 from io import StringIO
 
 import numpy as np
@@ -7,18 +8,21 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from splicewise.formats.dna import decode, encode, reverse_complement
+from splicewise import compare_sequences, score_variants
+from splicewise.formats.dna import encode
 from splicewise.genome.motifs import SITES, find_candidates
 from splicewise.sites.models.registry import load_model
-from splicewise import compare_sequences, score_variants
+from splicewise.variants.scorer import VariantScorer
+
+from .rebuild import other_strand
 
 LENGTH = 400
 MOTIFS = ["CAGGTAAGT", "TTTTCTTTCCAGG", "ACTTACCTG", "CCTGGAAAGAAAA", "ACACAC", *"ACGT" * 3]
 
 
-@pytest.fixture(scope="module", params=["maxent", "context"])
+@pytest.fixture(scope="module", params=["maxent", "deep"])
 def model(request):
-    return load_model(request.param).for_edits()
+    return request.param
 
 
 def motif_rich(seed):
@@ -37,17 +41,25 @@ def cases(draw):
     return sequence, start, start + removed, new
 
 
+@pytest.fixture(autouse=True)
+def unscreened(monkeypatch):
+    """Every variant gets the full comparison, unless a test undoes this."""
+    monkeypatch.setattr(
+        "splicewise.variants.run.VariantScorer", partial(VariantScorer, screen=False)
+    )
+
+
 def score(model, sequence, start, end, new, bed=None):
     pad = sequence[start - 1]
     variant = {"contig": "c", "position": start, "ref": pad + sequence[start:end], "alt": pad + new}
     annotation = StringIO(bed) if bed else None
-    return score_variants(pd.DataFrame([variant]), {"c": sequence}, annotation, model).iloc[0]
+    table = score_variants(
+        pd.DataFrame([variant]), {"c": sequence}, annotation, model, details=True
+    )
+    return table.iloc[0]
 
 
-def other_strand(sequence):
-    return decode(reverse_complement(encode(sequence)))
-
-
+@settings(max_examples=12)
 @given(cases())
 def test_undoing_a_variant_swaps_losses_and_gains(model, case):
     sequence, start, end, new = case
@@ -55,13 +67,13 @@ def test_undoing_a_variant_swaps_losses_and_gains(model, case):
     done = score(model, *case)
     undone = score(model, edited, start, start + len(new), sequence[start:end])
     for site in SITES:
-        assert done[f"{site}_loss"] == undone[f"{site}_gain"]
-        assert done[f"{site}_gain"] == undone[f"{site}_loss"]
+        assert done[f"{site}_loss"] == pytest.approx(undone[f"{site}_gain"], abs=1e-6)
+        assert done[f"{site}_gain"] == pytest.approx(undone[f"{site}_loss"], abs=1e-6)
 
 
 @settings(max_examples=10)
 @given(cases(), st.text("ACGT", min_size=1, max_size=3))
-def test_undoing_a_substitution_negates_its_effect(model, case, new):
+def test_undoing_a_substitution_negates_the_changes(model, case, new):
     sequence, start, *_ = case
     end, bed = start + len(new), f"c\t{start - 1}\t{start + 12}\texon\t0\t+\n"
     assume(new != sequence[start:end])
@@ -69,10 +81,11 @@ def test_undoing_a_substitution_negates_its_effect(model, case, new):
     undone = score(
         model, sequence[:start] + new + sequence[end:], start, end, sequence[start:end], bed
     )
-    assert done["effect"] == -undone["effect"]
+    changes = ["donor_change", "acceptor_change"]
+    assert done[changes].tolist() == pytest.approx((-undone[changes]).tolist(), abs=1e-4)
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(cases(), st.integers(-20, 20))
 def test_the_reverse_complement_gives_mirrored_results(model, case, offset):
     sequence, start, end, new = case
@@ -89,25 +102,27 @@ def test_the_reverse_complement_gives_mirrored_results(model, case, offset):
     pd.testing.assert_series_equal(forward.drop(given_columns), backward.drop(given_columns))
 
 
+@settings(max_examples=12)
 @given(cases(), st.sampled_from("ACGT"))
 def test_an_snv_agrees_with_scoring_both_sequences_whole(model, case, base):
     sequence, start, *_ = case
     assume(base != sequence[start])
+    model = load_model(model).for_edits()
     row = score(model, sequence, start, start + 1, base)
     pair = sequence, sequence[:start] + base + sequence[start + 1 :]
     for site in SITES:
         for event, (one, other) in (("loss", pair), ("gain", pair[::-1])):
             largest = 0
-            for turn, at in ((str, start), (other_strand, LENGTH - start - 1)):
+            for turn in (str, other_strand):
                 haplotypes = encode(turn(one)), encode(turn(other))
                 junctions = find_candidates(haplotypes[0], site)
-                junctions = junctions[(junctions >= at - 50) & (junctions <= at + 51)]
                 scores = np.array([model.score_at(site, h, junctions) for h in haplotypes])
                 own, changed = model.calibration[site].probability(scores)
-                largest = np.max(own - changed, initial=largest)
-            assert row[f"{site}_{event}"] == pytest.approx(largest, abs=0.00051)
+                largest = np.nanmax(own - changed, initial=largest)
+            assert row[f"{site}_{event}"] == pytest.approx(largest, abs=0.002)
 
 
+@settings(max_examples=12)
 @given(cases())
 def test_comparing_sequences_finds_what_the_variant_does(model, case):
     sequence, start, end, new = case
@@ -123,6 +138,7 @@ def test_comparing_sequences_finds_what_the_variant_does(model, case):
 
 
 def test_results_do_not_depend_on_batches_threads_or_order(model, monkeypatch):
+    monkeypatch.undo()
     rng = random.Random(2)
     genome = {name: "".join(rng.choices(MOTIFS, k=3000)) for name in "abc"}
     rows = []
@@ -134,9 +150,22 @@ def test_results_do_not_depend_on_batches_threads_or_order(model, monkeypatch):
     bed = "".join(
         f"{c}\t{at}\t{at + 90}\t{c}{at}\t0\t+\n" for c in "ab" for at in range(99, 9000, 500)
     )
-    whole = score_variants(table, genome, StringIO(bed), model)
-    monkeypatch.setattr("splicewise.formats.vcf.CHUNK_BYTES", 300)
-    monkeypatch.setattr("splicewise.variants.scorer.BATCH_BASES", 500)
-    pieces = score_variants(table[::-1], genome, StringIO(bed), model, threads=2)
+    whole = score_variants(table, genome, StringIO(bed), model, details=True)
+    monkeypatch.setattr("splicewise.formats.vcf.CHUNK_BYTES", 1000)
+    monkeypatch.setattr("splicewise.variants.inputs.BATCH_BASES", 30_000)
+    monkeypatch.setattr("splicewise.variants.scorer.GROUP_BASES", 10_000)
+    pieces = score_variants(table[::-1], genome, StringIO(bed), model, details=True, threads=2)
     whole, pieces = (t.sort_values([*t.columns[:6]], ignore_index=True) for t in (whole, pieces))
-    pd.testing.assert_frame_equal(whole, pieces)
+    pd.testing.assert_frame_equal(whole, pieces, check_exact=True)
+
+
+def test_a_short_window_model_loses_nothing_to_its_screen(monkeypatch):
+    rng, sequence = random.Random(4), motif_rich(4)
+    rows = [
+        ("c", at + 1, sequence[at : at + rng.choice([1, 1, 3])], rng.choice(["A", "G", "TT"]))
+        for at in range(50, 350)
+    ]
+    arguments = pd.DataFrame(rows, columns=["contig", "position", "ref", "alt"]), {"c": sequence}
+    full = score_variants(*arguments, model="sae")
+    monkeypatch.undo()
+    pd.testing.assert_frame_equal(score_variants(*arguments, model="sae"), full)

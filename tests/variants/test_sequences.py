@@ -8,7 +8,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from splicewise.errors import DataError
+from splicewise.errors import DataError, UsageError
 from splicewise.formats.dna import decode, encode, reverse_complement
 from splicewise.genome.motifs import SITES, Window, cut_windows, find_candidates
 from splicewise.genome.sequence import Genome
@@ -165,3 +165,14 @@ def test_tandem_repeats():
 @pytest.mark.parametrize("pair", [("", ""), ("ACGT", "ACGT"), ("", "ACCT"), ("AAAAT", "A")])
 def test_tiny_sequences_are_compared(pair):
     assert compare_sequences(*pair, "maxent", strand="+").empty
+
+
+def test_biopython_s_objects_are_sequences_and_other_things_are_not():
+    from Bio.Seq import Seq
+    from Bio.SeqRecord import SeqRecord
+
+    old, new = "CCCAAGGTAAGTCCC", "CCCAAGATAAGTCCC"
+    table = compare_sequences(Seq(old), SeqRecord(Seq(new)), "maxent")
+    assert table.equals(compare_sequences(old, new, "maxent"))
+    with pytest.raises(UsageError, match="is a float"):
+        compare_sequences(old, float("nan"), "maxent")

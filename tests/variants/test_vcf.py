@@ -44,7 +44,10 @@ def test_the_table_and_the_summary(run, files):
         ["chr1", "721", "rs1", "G", "*", "NA"],
     ]
     assert {len(row) for row in rows} == {len(header)}
-    assert err == "3 records, 5 ALT alleles: 2 scored, 1 no_alt, 1 spanning_deletion, 1 symbolic\n"
+    assert err == (
+        "3 records, 5 ALT alleles: 2 scored, 1 no_alt, 1 spanning_deletion, 1 symbolic; "
+        "2 likely, 0 uncertain, 0 unlikely\n"
+    )
 
 
 @pytest.mark.parametrize("format", ["tsv", "vcf"])
@@ -76,9 +79,10 @@ def test_vcf_output_only_adds_to_info(run, files):
     records = [line.split("\t") for line in lines[-3:]]
     infos = [record.pop(INFO) for record in records]
     assert records == [r[:INFO] + r[INFO + 1 :] for r in map(str.split, BODY.splitlines())]
-    assert infos[0].startswith("DP=3;DB;SW_MAX=0.")
+    assert infos[0].startswith("DP=3;DB;SW_SCORE=0.")
+    assert ";SW_VERDICT=likely,.,.;SW_CONSEQUENCE=exon_skipping,.,.;SW_MAX=0." in infos[0]
     assert ";SW_STATUS=scored,spanning_deletion,symbolic;Splicewise=A|gene|" in infos[0]
-    assert infos[1].startswith("SW_MAX=")
+    assert infos[1].startswith("SW_SCORE=")
     assert infos[2].startswith("DP=1;Splicewise=.|")
 
 
@@ -93,7 +97,8 @@ def test_bcftools_reads_indexes_and_filters_the_output(run, files, locus, tmp_pa
     output = tmp_path / "out.vcf.gz"
     in_order = HEADER + "".join(BODY.splitlines(keepends=True)[::-1])
     assert run("variants", "-", *files, "-o", output, stdin=in_order).status == 0
-    for arguments in (["index"], ["norm", "-m-"], ["view", "-H", "-i", "SW_EFFECT[0] < -0.5"]):
+    wanted = 'SW_EFFECT[0] < -0.5 && SW_SCORE[0] > 0.5 && SW_VERDICT[0] == "likely"'
+    for arguments in (["index"], ["norm", "-m-"], ["view", "-H", "-i", wanted]):
         done = subprocess.run(["bcftools", *arguments, output], capture_output=True, text=True)
         assert done.returncode == 0
         assert "[W::" not in done.stderr
@@ -156,6 +161,7 @@ def test_contigs_that_cannot_match_are_refused_at_once(run, files, monkeypatch):
 
 
 def test_bad_usage(run, files):
+    assert run("variants", "chr1-721-G-A", *files, "--format", "vcf").status == 2
     assert run("variants", "-", "--genome", "-").status == 2
     assert run("variants", "-", *files, "-o", "out.bcf").status == 2
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from splicewise.compiled import tight
 from splicewise.formats.dna import Bases, C, G, N, T
+from splicewise.genome.fit import SHORTEST
 from splicewise.variants.changes import Changes, counterpart, probability
 from splicewise.variants.haplotypes import ALTERNATIVE, REFERENCE
 from splicewise.variants.layout import Layout, count_before, is_deleted, is_duplicated, moved
@@ -123,12 +124,12 @@ def _weigh_exons(
         new_last, has_donor = moved(last, True, start, removed, added)
         acceptor = donor = np.inf, np.inf
         bearing = 1 / (1 + max(first - start - removed, start - last, 0) / 20)
-        if exon > 0 and first >= low:
+        if exon > 0 and first >= low and first - cuts[2 * exon - 1] >= SHORTEST:
             acceptor = follow(
                 changes, changes.odds, pair, 1, first, new_first, has_acceptor and not gone
             )
             bearing += max(2 * (acceptor[0] - acceptor[1]), acceptor[1] - acceptor[0])
-        if 2 * exon + 2 < len(cuts) and last <= high:
+        if 2 * exon + 2 < len(cuts) and last <= high and cuts[2 * exon + 2] - last >= SHORTEST:
             donor = follow(changes, changes.odds, pair, 0, last, new_last, has_donor and not gone)
             bearing += max(2 * (donor[0] - donor[1]), donor[1] - donor[0])
         if np.isnan(acceptor[0] + acceptor[1] + donor[0] + donor[1]):

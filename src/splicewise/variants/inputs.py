@@ -45,14 +45,6 @@ _UNNAMED = {
 _TEXT, _WHOLE = pl.String(), pl.Int64()
 _RESOLVED = {"contig": _TEXT, "position": _WHOLE, "ref": _TEXT, "alt": _TEXT}
 _RESOLVED |= {"asked": _WHOLE, "noted": _TEXT, "reason": _TEXT}
-_OTHERS = {
-    "record": _WHOLE,
-    "id": _TEXT,
-    "chromosome": _TEXT,
-    "sv_type": _TEXT,
-    "sv_length": _WHOLE,
-}
-NO_ALLELES = pl.DataFrame(schema=_RESOLVED | _OTHERS)
 
 
 class Batch(NamedTuple):
@@ -178,6 +170,13 @@ def _from_names(
             yield from (Batch(each, None) for each in slicer(alleles))
 
     return Source("the list", None, table.drop("name"), batches())
+
+
+def placeholder(genome: Genome) -> pl.DataFrame:
+    """One allele that is never scored, from which an empty table takes its columns."""
+    text = "\t".join(COLUMNS) + "\n.\t0\t.\tN\t.\t.\t.\t.\n"
+    source = _from_vcf(read_vcf(BytesIO(text.encode()), ""), genome, _Slicer(None, 0))
+    return next(source.batches).alleles
 
 
 def _as_vcf(table: "pd.DataFrame") -> bytes:

@@ -15,7 +15,7 @@ from splicewise.parallel import ordered_map
 from splicewise.sites.models.base import SiteModel
 from splicewise.sites.models.registry import load_model
 from splicewise.variants.audit import Auditor, Summary
-from splicewise.variants.inputs import NO_ALLELES, Batch, Source, Variants, open_variants
+from splicewise.variants.inputs import Batch, Source, Variants, open_variants, placeholder
 from splicewise.variants.output import TableFormat, VcfFormat, with_kept
 from splicewise.variants.scorer import DISTANCE, Shown, VariantScorer
 from splicewise.variants.table import column_names, tabulate
@@ -65,7 +65,8 @@ class Run:
         parts = list(self.results(lambda table, _: with_kept(table, self.source, self.names)))
         if parts:
             return pl.concat(parts)
-        empty = tabulate(self.scorer, self.scorer.score(NO_ALLELES), self.details)
+        scored = self.scorer.score(placeholder(self.scorer.genome))
+        empty = tabulate(self.scorer, scored, self.details).clear()
         return with_kept(empty, self.source, self.names)
 
     def write(

@@ -18,7 +18,7 @@ from splicewise.variants import score
 from splicewise.variants.changes import Changes, Largest, compare, compare_touched, largest_changes
 from splicewise.variants.edits import Edits, Status, find_edits
 from splicewise.variants.evidence import Evidence, weigh
-from splicewise.variants.haplotypes import junctions_of
+from splicewise.variants.haplotypes import NOWHERE, junctions_of
 from splicewise.variants.layout import Layout, contig_codes, lay_out, touched
 from splicewise.variants.outcomes import Outcome, Outcomes
 from splicewise.variants.screen import NEAR, near_annotation, worth_scoring
@@ -188,10 +188,12 @@ class VariantScorer:
         changes = compare(
             self.model, pairs.edits[chosen], pairs.strand[chosen], layout, self.distance
         )
-        _store(largest_changes(changes), scored.largest, chosen)
+        largest = largest_changes(changes)
         if layout is None:
-            return
+            return _store(largest, scored.largest, chosen)
         evidence = weigh(changes, layout, self.model.enhancers)
+        _lose_deleted_exons(largest, changes, layout, evidence)
+        _store(largest, scored.largest, chosen)
         scores = score.combine(evidence)
         # A site that cannot be scored may be the one that matters.
         hidden = np.isnan(scored.largest.change[:, rows.pair[found]]).any(axis=0)
@@ -226,24 +228,43 @@ class VariantScorer:
         )
 
 
+def _lose_deleted_exons(
+    largest: Largest, changes: Changes, layout: Layout, evidence: Evidence
+) -> None:
+    """Their sites are lost, even if the two introns, now joined, spell a site at that place."""
+    old, new = changes.haplotypes.length[:, layout.pair]
+    rows = np.flatnonzero((evidence.rearranged > 0) & (evidence.exon >= 0) & (old > new))
+    for kind, odds in enumerate((evidence.donor_ref, evidence.acceptor_ref)):
+        chance = 0.5 + 0.5 * np.tanh(odds / 2)
+        own = rows[np.argsort(chance[rows])]  # of a pair's rows, the last one counts
+        own = own[(odds[own] < np.inf) & (chance[own] > largest.change[2 * kind, layout.pair[own]])]
+        at = 2 * kind, layout.pair[own]
+        cut = layout.first[own] + 2 * evidence.exon[own].astype(int) + 1 - kind
+        largest.change[at], largest.offset[at] = chance[own], layout.cuts[cut]
+        largest.ref[at], largest.alt[at] = odds[own], -np.inf
+
+
 def _harmed_isoforms(
     layout: Layout, evidence: Evidence, scores: NDArray, shown: NDArray
 ) -> NDArray:
-    """One row for each harmed site that no shown row of the gene accounts for."""
-    verdict = score.verdicts(scores)
+    """One row for each harmed site that no shown row of the gene accounts for.
+
+    And one for a likely new site, if no other row of the gene is likely.
+    """
+    verdict, likely = score.verdicts(scores), score.VERDICTS.index("likely")
     harmed = (score.verdicts(score.harm(evidence)) > 0) & (evidence.exon >= 0)
-    if not (harmed & ~shown).any():
+    if not ((harmed | (verdict == likely)) & ~shown).any():
         return shown
     cut = layout.first[:-1] + 2 * evidence.exon.astype(int) + score.at_donor(evidence)
     table = pl.DataFrame(
-        {"pair": layout.pair, "site": layout.cuts[cut], "verdict": verdict}
-        | {"shown": shown, "harmed": harmed, "score": scores}
+        {"pair": layout.pair, "site": np.where(harmed, layout.cuts[cut], NOWHERE)}
+        | {"verdict": verdict, "shown": shown, "harmed": harmed, "score": scores}
     ).with_row_index()
-    best_shown = pl.col("verdict").filter("shown").max().over("pair")
-    covered = (pl.col("shown") & pl.col("harmed")).any().over("pair", "site")
-    worse = (pl.col("verdict") > best_shown) | ((pl.col("verdict") == 2) & ~covered)
-    extra = table.filter("harmed", ~pl.col("shown"), worse)
-    best = extra.sort("score", descending=True, maintain_order=True).unique(
-        ["pair", "site"], keep="first"
-    )
+    own, is_shown, is_harmed = pl.col("verdict"), pl.col("shown"), pl.col("harmed")
+    covered = (is_shown & is_harmed).any().over("pair", "site")
+    worse = (own > own.filter(is_shown).max().over("pair")) | ((own == likely) & ~covered)
+    novel = (own == likely) & (own.filter(is_shown | is_harmed).max().over("pair") < likely)
+    extra = table.filter(~is_shown, (is_harmed & worse) | novel)
+    extra = extra.sort("score", descending=True, maintain_order=True)
+    best = extra.unique(["pair", "site"], keep="first")
     return np.isin(np.arange(len(shown)), best["index"].to_numpy())
