@@ -97,12 +97,12 @@ def test_biopython_and_pandas_objects_are_read():
 @pytest.mark.parametrize(
     ("value", "message"),
     [
-        (float("nan"), "protein 2: a is nan; expected its sequence"),
+        (float("nan"), "a is nan; expected its letters"),
         (None, "a is None"),
         (pd.NA, "a is <NA>"),
         (True, "a is True"),
-        (SeqRecord(None), "a is None"),
-        (Seq(None, length=5), "a has no sequence"),
+        (SeqRecord(None), "a is SeqRecord.seq=None"),
+        (Seq(None, length=5), "a is Seq.None.*expected its letters"),
         ("MKL\n>b\nMEE", "in a, a header starts"),
     ],
     ids=range(7),

@@ -6,25 +6,20 @@ residues. A stop, written `*` or (by gffread) `.`, is dropped at the end and is 
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from splicewise.errors import DataError
 from splicewise.formats.files import PathLike, display_name, open_text
-
-if TYPE_CHECKING:
-    from Bio.Seq import Seq
-    from Bio.SeqRecord import SeqRecord
+from splicewise.formats.objects import SequenceObjects, named_sequences
 
 # A plain or compressed file (`-` is standard input), the content of a FASTA file (which needs no
 # header if it is one sequence), sequences by name, or Biopython's objects
-ProteinSource: TypeAlias = (
-    "PathLike | bytes | Mapping[str, str | Seq | SeqRecord] | Seq | SeqRecord | Iterable[SeqRecord]"
-)
+ProteinSource = PathLike | bytes | SequenceObjects
 _Record = tuple[str, str, str]  # where it was found, its name and its sequence
 
 AMINO_ACIDS = "ARNDCQEGHILKMFPSTWYV"  # in the order of PSI-BLAST's columns
@@ -113,32 +108,9 @@ def _batches(
         yield batch
 
 
-def _from_objects(source: ProteinSource) -> Iterator[_Record]:
-    """Only text and Biopython's sequences count, or a missing value would be read as N-A-N."""
-    from Bio.Seq import MutableSeq, Seq
-    from Bio.SeqRecord import SeqRecord
-
-    pairs: Iterable[tuple[object, object]]
-    if hasattr(source, "items"):  # a pandas Series is no Mapping
-        pairs = source.items()
-    elif isinstance(source, Iterable) and not isinstance(source, Seq | MutableSeq | SeqRecord):
-        pairs = (
-            (getattr(item, "id", f"sequence{number}"), item)
-            for number, item in enumerate(source, 1)
-        )
-    else:
-        pairs = [(getattr(source, "id", "sequence"), source)]
-    for number, (key, value) in enumerate(pairs, 1):
-        place, name = f"the input, protein {number}", "".join(str(key).split()[:1])
-        sequence = value.seq if isinstance(value, SeqRecord) else value
-        if not name:
-            raise DataError(f"{place}: the name is empty")
-        if not isinstance(sequence, str | Seq | MutableSeq):
-            raise DataError(
-                f"{place}: {name} is {sequence!r:.30}; expected its sequence, as text or a "
-                "Biopython Seq or SeqRecord"
-            )
-        text = str(sequence) if getattr(sequence, "defined", True) else ""
+def _from_objects(source: SequenceObjects) -> Iterator[_Record]:
+    for number, (name, text) in enumerate(named_sequences(source), 1):
+        place = f"the input, protein {number}"
         if problem := _problem(text, named=True):
             raise DataError(f"{place}: in {name}, {problem}")
         if len(text) > LONGEST_PROTEIN:
