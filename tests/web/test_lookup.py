@@ -1,6 +1,7 @@
 """Look up a variant: the endpoints, and the view in a real browser. No score is pinned."""
 
 import gzip
+import re
 
 import numpy as np
 import pytest
@@ -181,9 +182,13 @@ def test_a_name_is_looked_up_first_and_has_a_link(page, visit, run, command_rows
     view.press("Look up")
     expect(view.locator(".verdict")).to_contain_text("Not scored")
     expect(view.locator(".details")).to_contain_text("serve --genome GRCh38")
+    view.get_by_label("A variant").fill(f"{EXAMPLE}\nsee notes")
+    view.press("Look up")
+    view.locator("tbody tr").nth(1).click()
+    expect(view.locator(".sentence")).to_contain_text("Expected a name")
     view.get_by_label("A variant").fill("hello")
     view.press("Look up")
-    expect(view.locator(".field .error").first).to_contain_text("names such as")
+    expect(view.locator(".field .error").first).to_contain_text(re.compile("found 'hello'.$"))
     assert page.url.endswith("#variant")
 
 

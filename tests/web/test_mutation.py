@@ -105,6 +105,8 @@ def test_weak_and_unscorable_sites_are_reported(visit, exon):
     compare(view, weak, weak[:541] + "A" + weak[542:])
     expect(view.locator("h2")).to_contain_text("weak site")
     assert donor(view)[::6] == ["loss", "GT or GC destroyed"]
+    expect(view.locator(".picture")).to_be_visible()
+    expect(view.locator(".verdict.unlikely")).to_have_count(0)
 
     for original, cause in [(exon[:543] + "R" + exon[544:], "ambiguous"), (exon[:543], "end")]:
         compare(view, original, original[:539] + "C" + original[540:])

@@ -57,7 +57,10 @@ export function variantView(settings) {
     compute(job) {
       setAddress(HOME);
       if (!job.variants.trim()) throw new Problem("Type a variant, or choose a file", "variants");
-      return call("variants", job);
+      return call("variants", job).catch((error) => {
+        error.message = error.message.replace(/ Say with --column.*/, ""); // not on this page
+        throw error;
+      });
     },
     render: (answer, job, memory) =>
       results(answer, job, memory, { reference, note }, () => setAddress(linkTo(job, memory))),
@@ -81,6 +84,9 @@ const label = ({ id, contig, position, ref, alt }) =>
 const shortened = (part) => (part?.length > 20 ? `[${count(part.length)}]` : part);
 const words = (name) => name?.replaceAll("_", " ");
 
+/** A line of a list that is no name: alone, the server would refuse it. */
+const unread = (row) => ({ title: row.id, verdict: "Not scored", row, transcripts: [] });
+
 function results(answer, job, memory, server, onShown) {
   const { queries, own_columns: own, is_vcf: isVcf, notes } = answer;
   const rows = answer.rows.map((row, index) => ({
@@ -94,7 +100,9 @@ function results(answer, job, memory, server, onShown) {
     ...Object.fromEntries(own.map((name, column) => [`own${column}`, row[name]])),
   }));
   const details = h("div", { class: "card details", "aria-live": "polite" });
-  const ask = latestOnly((one) => call("variant", { ...one, narrow: isNarrow() }));
+  const ask = latestOnly(async (one, row) =>
+    row.status === "unreadable_name" ? unread(row) : call("variant", { ...one, narrow: isNarrow() }),
+  );
 
   async function show(row, transcript, reveal) {
     const one = { variants: queries[row.index], model: job.model };
@@ -104,7 +112,7 @@ function results(answer, job, memory, server, onShown) {
     details.ariaBusy = "true";
     try {
       const choose = (name) => show(row, name === row.transcript ? undefined : name);
-      fill(details, describe(await ask(one), one, server, choose));
+      fill(details, describe(await ask(one, answer.rows[row.index]), one, server, choose));
       if (choosing) details.querySelector("select")?.focus();
       if (details.isConnected) onShown();
     } catch (error) {
