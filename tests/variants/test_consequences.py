@@ -151,6 +151,12 @@ def test_a_rearrangement_that_ends_inside_exons_says_so(locus):
     assert "exons 2 and 3 are deleted in whole or in part" in deleted.summary
 
 
+def test_a_copy_that_cannot_be_spliced_to_its_exon_is_not_the_same_rna_again(locus):
+    row = locus.row(738, 738, locus.sequence[575:738])
+    assert row.verdict == "likely"
+    assert row.size_change != 0
+
+
 def test_a_new_site_that_nothing_can_be_spliced_to_is_not_likely(locus):
     locus.plant(897, "CAGATAAGT")
     row = locus.row(900, 901, "G", genes=locus.bed(exons=((750, 1100),)))

@@ -36,7 +36,7 @@ BLOCK = 1 << 22
 
 def open_reference(
     genome: Sequences | Genome,
-    annotation: "annotations.Source | Transcripts | None" = None,
+    annotation: "annotations.Source | annotations.Annotation | Transcripts | None" = None,
     progress: Progress | None = None,
 ) -> tuple[Genome, Transcripts | None]:
     """A genome and its transcripts, under the genome's names for the contigs.

@@ -25,7 +25,8 @@ class Summary:
 
     def __str__(self) -> str:
         order = sorted(self.alleles, key=lambda name: (name != "scored", name))
-        text = f"{self.records:,} records, {self.alleles.total():,} ALT alleles"
+        counts = {"record": self.records, "ALT allele": self.alleles.total()}
+        text = ", ".join(f"{count:,} {noun}" + "s" * (count != 1) for noun, count in counts.items())
         text += ": " * bool(order) + ", ".join(f"{self.alleles[name]:,} {name}" for name in order)
         if self.verdicts:
             text += "; " + ", ".join(f"{self.verdicts[name]:,} {name}" for name in VERDICTS[::-1])

@@ -100,6 +100,9 @@ def work_out(locus: Locus, normal: list[int], chain: list[int]) -> Consequence |
     pieces = _pieces(locus, chain)
     changes = _rna_changes(locus, pieces)
     size_change = sum(change.size for change in changes)
+    # One copy of a duplicated exon may stand in for the other.
+    if all(not c.size and locus.spell(c.pieces) == locus.rna(c.start, c.end) for c in changes):
+        return None
     event = (
         _deletion(locus, normal)
         or _duplication(locus, chain, size_change)

@@ -1,6 +1,5 @@
 """The columns of `--details`: where each change lies, and the scores on both haplotypes."""
 
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -117,8 +116,8 @@ def _cryptic(scorer: VariantScorer, scored: Scored, shown: NDArray) -> Columns:
     """The first donor and acceptor of the predicted transcript that the annotated one lacks."""
     found = np.full((len(SITES), 3, len(scored.rows.pair)), np.nan)
     for row, outcome in scored.outcomes.items():
-        for site in reversed(outcome.new_sites):
-            found[site.kind, :, row] = site[1:]
+        for new in reversed(outcome.new_sites):
+            found[new.kind, :, row] = new[1:]
     pair = scored.rows.pair[shown]
     edits, strand = scored.pairs.edits[pair], scored.pairs.strand[pair]
     named: Columns = {}

@@ -160,17 +160,17 @@ def _weigh_exons(
         if len(enhancers) and internal and first < start + removed and start < last and not gone:
             ref_at, alt_at = haplotypes.at[REFERENCE, pair], haplotypes.at[ALTERNATIVE, pair]
             before = max(start - _WORD, first, low)
-            old = _words(
+            without = _words(
                 haplotypes.bases,
                 ref_at + before,
                 ref_at + min(start + removed + _WORD, last, high),
                 enhancers,
             )
             after = min(start + added + _WORD, new_last, high + added - removed)
-            new = _words(
+            edited = _words(
                 haplotypes.bases, alt_at + max(before, new_first), alt_at + after, enhancers
             )
-            values[_ENHANCERS] = (new - old) * min(1, 120 / (last - first))
+            values[_ENHANCERS] = (edited - without) * min(1, 120 / (last - first))
 
 
 @tight

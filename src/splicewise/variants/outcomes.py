@@ -10,7 +10,7 @@ from splicewise.formats.dna import decode
 from splicewise.genome.sequence import Genome
 from splicewise.genome.transcripts import Transcripts
 from splicewise.variants import wording
-from splicewise.variants.chains import predict
+from splicewise.variants.chains import Chain, predict
 from splicewise.variants.changes import Changes
 from splicewise.variants.consequence import Consequence, Locus, Span, work_out
 from splicewise.variants.haplotypes import ALTERNATIVE, REFERENCE
@@ -69,11 +69,14 @@ class Outcomes:
         if not chains:
             return None
         locus, numbered = self._locus(changes, layout, row, index, origin)
-        close = (chain.cuts for chain in chains if chains[0].rank - chain.rank < CLOSE)
-        found = [(cuts, result) for cuts in close if (result := work_out(locus, normal, cuts))]
+        found: list[tuple[Chain, Consequence]] = []
+        for each in chains:
+            close = not found or found[0][0].rank - each.rank < CLOSE
+            if close and (result := work_out(locus, normal, each.cuts)):
+                found.append((each, result))
         if not found:
             return None
-        (chain, best), (other_chain, other) = found[0], found[-1]
+        ((chain, _), best), ((other_chain, _), other) = found[0], found[-1]
         differs = (other.kind, other.size_change) != (best.kind, best.size_change)
         at = changes.haplotypes.at[ALTERNATIVE, layout.pair[row]]
         return Outcome(

@@ -47,7 +47,8 @@ class Run:
             table = tabulate(self.scorer, self.scorer.score(batch.alleles), self.details)
             return table, finish(table, batch)
 
-        auditor, held = Auditor(self.source, self.scorer.genome, self.summary), []
+        auditor = Auditor(self.source, self.scorer.genome, self.summary)
+        held: list[Result] = []
         for table, result in ordered_map(work, self.source.batches, self.threads):
             auditor.add(table)
             yield from held

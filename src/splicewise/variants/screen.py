@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splicewise.formats.dna import N
-from splicewise.genome.motifs import CORE, SITES
+from splicewise.genome.motifs import CORE, SITES, Site
 from splicewise.sites.models.base import Found, SiteModel
 from splicewise.variants.edits import Edits
 from splicewise.variants.haplotypes import ALTERNATIVE, Haplotypes, build_haplotypes
@@ -67,6 +67,20 @@ def _beside_gap(haplotypes: Haplotypes) -> NDArray[np.bool_]:
     return np.searchsorted(gaps, at - margin) < np.searchsorted(gaps, ends + margin)
 
 
+def _only_around(
+    haplotypes: Haplotypes, wanted: dict[Site, NDArray]
+) -> tuple[NDArray, dict[Site, NDArray]]:
+    """The haplotypes that have a wanted site, packed again, so that the others cost nothing."""
+    starts = (haplotypes.at - haplotypes.before).T.ravel()
+    owners = {site: np.searchsorted(starts, at, "right") for site, at in wanted.items()}
+    sizes = np.diff(starts, prepend=0, append=len(haplotypes.bases))  # the opening BREAK first
+    kept = np.zeros(len(sizes), bool)
+    kept[np.concatenate([[0], *owners.values()])] = True
+    dropped = (sizes * ~kept).cumsum()
+    moved = {site: at - dropped[owners[site]] for site, at in wanted.items()}
+    return haplotypes.bases[np.repeat(kept, sizes)], moved
+
+
 def worth_scoring(model: SiteModel, edits: Edits, strand: NDArray) -> NDArray[np.bool_]:
     """A glance, and then for what that leaves the model itself, on a short stretch."""
     haplotypes = build_haplotypes(edits, strand, NEAR + model.glance_reach)
@@ -80,7 +94,7 @@ def worth_scoring(model: SiteModel, edits: Edits, strand: NDArray) -> NDArray[np
         span = np.where(side == ALTERNATIVE, NEAR, np.where(site[pair] > LOOK.site, 10, -NEAR))
         near = np.maximum(-offset, offset - haplotypes.length[side, pair]) <= span
         wanted[name] = junctions[passed[pair] & near]
-    scores = model.score_both(haplotypes.bases, wanted)
+    scores = model.score_both(*_only_around(haplotypes, wanted))
     site, exon = _best(
         haplotypes, {s: (wanted[s], model.calibration[s].log_odds(scores[s])) for s in SITES}
     )
