@@ -11,6 +11,7 @@ from splicewise.formats.dna import BREAK, N, decode, reverse_complement
 from splicewise.formats.model_file import load_arrays, save_arrays
 from splicewise.genome.motifs import SITES, find_candidates
 from splicewise.genome.sequence import Genome
+from splicewise.genome.transcripts import read_transcripts
 from splicewise.sites.models.deep import model as deep
 from splicewise.sites.models.registry import load_model
 
@@ -103,3 +104,18 @@ def test_a_file_with_any_array_cut_short_is_refused(model, tmp_path):
         save_arrays(tmp_path / "model", "sites", header, {**small, name: small[name][:-1]})
         with pytest.raises(DataError, match="damaged"):
             load_model(tmp_path / "model")
+
+
+@pytest.mark.parametrize(
+    ("site", "step", "base"), [("donor", 0, "C"), ("acceptor", -2, "C"), ("acceptor", -1, "A")]
+)
+def test_a_real_site_is_gone_with_its_motif(model, site, step, base):
+    genome, edits = Genome(EXCERPT), model.for_edits()
+    genes = read_transcripts(EXCERPT.with_name("chrX_excerpt.bed.gz"))
+    left = []
+    for gene in [each for each in genes if each.strand > 0][:40]:
+        bases, junctions = genome.fetch(gene.contig), getattr(gene, f"{site}s")
+        bases[junctions + step] = "ACGT".index(base)
+        left += edits.calibration[site].probability(edits.score_at(site, bases, junctions)).tolist()
+    assert len(left) > 200
+    assert np.nanquantile(left, 0.99) < 0.05

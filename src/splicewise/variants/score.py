@@ -43,7 +43,8 @@ def _probability(odds: NDArray) -> NDArray:
 
 
 def _falls(evidence: Evidence) -> NDArray:
-    return np.array([evidence.acceptor_fall, evidence.donor_fall])
+    """A site that is gone can fall no further."""
+    return np.array([evidence.acceptor_fall, evidence.donor_fall]).clip(-DESTROYED, DESTROYED)
 
 
 def at_donor(evidence: Evidence) -> NDArray[np.bool_]:

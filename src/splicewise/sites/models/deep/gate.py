@@ -16,6 +16,8 @@ EDGES = (-103, -33, -3, 27, 97)  # of the stretches whose words count anywhere
 STRETCHES = len(EDGES) - 1
 REACH = 103
 CUTOFF = -7.2  # in log odds
+# For each kind, a bit for each two bases that it can have, written as two octal digits
+_MOTIFS = 1 << 0o23 | 1 << 0o21 | 1 << 0o03, 1 << 0o02 | 1 << 0o01
 
 
 class Gate(NamedTuple):
@@ -53,12 +55,17 @@ class Gate(NamedTuple):
         )
 
 
+def has_motif(text: Text, keys: Keys) -> NDArray[np.bool_]:
+    """Whether each scorable site has one of the motifs that are shortlisted."""
+    at = (keys >> 1) - 2 * (keys & 1)
+    return np.array(_MOTIFS)[keys & 1] >> (8 * text.bases[at] + text.bases[at + 1]) & 1 == 1
+
+
 @kernel
 def _motifs(bases: Bases, near: Junctions, distance: int) -> Keys:
     """No branches: hits are too frequent and too irregular to predict."""
     keys, count = np.empty(2 * len(bases) + 1, np.int64), np.uint64(0)
-    # A bit for each two bases, written as two octal digits
-    donors, acceptors = 1 << 0o23 | 1 << 0o21 | 1 << 0o03, 1 << 0o02 | 1 << 0o01
+    donors, acceptors = _MOTIFS
     done = 2
     for junction in near:
         end = max(min(junction + distance, len(bases) - 1), done)
@@ -91,12 +98,12 @@ def _odds(
             for lane in range(2 * STRETCHES):
                 sums[new, lane] = sums[old, lane] + spread[word, lane]
             done += 1
-        total = 0
+        total = np.int64(0)
         for part in range(STRETCHES):
             first = np.uint8(min(max(junction + EDGES[part], low), high))
             last = np.uint8(min(max(junction + EDGES[part + 1], low), high))
-            lane = kind * np.uint64(STRETCHES) + np.uint64(part)
-            total += np.int32(sums[last, lane] - sums[first, lane])
+            column = kind * np.uint64(STRETCHES) + np.uint64(part)
+            total += np.int32(sums[last, column] - sums[first, column])
         for part in range(len(OFFSETS)):
             at = junction + OFFSETS[part]
             if low <= at < high:

@@ -33,6 +33,8 @@ from splicewise.sites.models.deep.words import UNKNOWN, Floats, Keys, Text
 BACKGROUND = -6.0  # the log odds of a site among candidates, near enough for any species
 PIECE = 1 << 16  # bases at a time, so that the work stays in the cache
 _UNLISTED = -4.0  # the network rates a site just above the gate's cut-off about this much lower
+# The network learns only from sites that have a motif, so it cannot know what lacking one costs.
+_NO_MOTIF = -8.0
 
 
 def as_bits(log_odds: Floats) -> Floats:
@@ -75,6 +77,7 @@ class Reader(NamedTuple):
             asked = np.flatnonzero(np.isin(every, wanted, kind="table"))
             speaking = np.isin(every, listed, kind="table")
             found = self.network(text, every, gate_odds, speaking, asked, self.rounds)
+            found += _NO_MOTIF * ~gate.has_motif(text, every[asked])
             odds[rows][np.searchsorted(wanted, every[asked])] = found
         return odds
 
