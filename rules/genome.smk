@@ -47,7 +47,7 @@ rule genome_train:
         mem_mb=2000 + 30 * GENOME_TRAINING["max_megabases"],
         runtime=240,
     params:
-        **tracked("genome/train", seed=config["seed"], steps=None),
+        **tracked("genome/train", seed=config["seed"], steps=None, about={}),
     script:
         "../scripts/genome/train.py"
 

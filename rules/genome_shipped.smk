@@ -97,6 +97,7 @@ rule genome_rebuild_model:
             "genome/train",
             seed=config["seed"],
             steps=lambda wildcards: REBUILT_STEPS.get(wildcards.model),
+            about=lambda wildcards: REBUILT_ABOUT.get(wildcards.model, {}),
         ),
     script:
         "../scripts/genome/train.py"

@@ -4,6 +4,7 @@ REBUILT = f"{RESULTS}/genome/rebuilt"
 REBUILT_WORK = f"{WORK}/genome/rebuilt"
 REBUILT_MODELS = [*GENOME_NETWORKS, "arabidopsis", *GENOME_SHORT]
 REBUILT_STEPS = {"deep": 40_000, "arabidopsis": 5_000}
+REBUILT_ABOUT = {"deep": {"companion": "context"}}  # which `variants` asks for a second opinion
 GRCH38 = {f"chr{name}": source(f"grch38_chr{name}") for name in [*range(1, 20), 21, 22, "X"]}
 GRCH38_TABLES = {
     "sites": project_file("resources/gencode/gencode_v30_sites.tsv.gz"),

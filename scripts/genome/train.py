@@ -20,5 +20,6 @@ with job(snakemake):
     method = "deep" if name == "arabidopsis" else name
     model = train_model(examples, method, settings.seed, **options)
     model.name = name
+    model.metadata |= settings.about
     model.save(output)
     checkpoint.unlink(missing_ok=True)

@@ -60,10 +60,14 @@ def train_context(
                 calibration = _calibration([_to_bits(blind, genes, odds)], odds)
                 frameless = LocalModel("context", blind, calibration)
             scorers = trainer.fit(steps, guide=blind)
-            del trainer, others  # both hold a copy of the sequence
+            del trainer  # it holds a copy of the sequence
             fitted.append(scorers)
             real.append(_to_bits(scorers, genes, odds))
-            rows += support_rows(LocalModel("context", scorers, {}).scan_strand, genes, rng)
+            scan = LocalModel("context", scorers, {}).scan_strand
+            rows += support_rows(scan, genes, rng)
+        if turns == 1:  # so large a fit flatters little, and more examples help the support
+            half = others.complete & (np.arange(len(others)) % 2 == 0)
+            rows += support_rows(scan, others.subset(half), rng)
         calibration = _calibration(real, odds)
         support = fit_support(rows, calibration, rng)
         if turns > 1:

@@ -22,7 +22,8 @@ from splicewise.training.perceptron import export, one_cycle, perceptron
 
 GATE_LOSS, SCREEN_LOSS = 0.01, 0.012  # the shares of real sites that each may rule out
 HIDDEN, WORD_HIDDEN = (32, 16), 128
-EPOCHS, LEAST_STEPS, MOST_STEPS = 32, 300, 30_000
+EPOCHS, DONORS_AN_EPOCH = (16, 32), 1500  # few sites would be memorised in many epochs
+LEAST_STEPS, MOST_STEPS = 300, 30_000
 RATE, DROPOUT = 0.012, 0.1
 DECAY, DECAY_STEPS = 0.2, 4000  # a fit with more steps has more data, and decays that much less
 STOP_PENALTY = 10
@@ -33,7 +34,9 @@ _ONE_HOT = (np.eye(4, dtype=np.float32)[_DIGITS] - 0.25).reshape(WORDS, -1)
 
 
 def count_steps(examples: Examples) -> int:
-    return int(np.clip(EPOCHS * len(examples.true["donor"]) / TRUE, LEAST_STEPS, MOST_STEPS))
+    donors = len(examples.true["donor"])
+    epochs = np.clip(donors / DONORS_AN_EPOCH, *EPOCHS)
+    return int(np.clip(epochs * donors / TRUE, LEAST_STEPS, MOST_STEPS))
 
 
 def fit_gate(examples: Examples, site: Site, rng: np.random.Generator) -> Gate:
