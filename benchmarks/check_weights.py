@@ -42,7 +42,7 @@ def doubts(cases, genome):
 
     def doubt(weights):
         own = odds.claimed(evidence, has_motif, gc, False, weights)
-        return odds.doubt(own, rivals + weights.odd * ~has_motif, weights)
+        return odds.doubt(own, rivals, weights)
 
     return doubt
 
@@ -61,8 +61,8 @@ def fit_sites(genes, sites, genome):
         return sum(share * np.logaddexp(0, sign * of(weights)).mean() for of, share, sign in parts)
 
     # Few real donors are GC, so their weight is held to what the rarity of GC can explain.
-    bounds = [(None, 4 if name == "gc" else None) for name in odds.Weights._fields[:-1]]
-    return odds.Weights(*minimize(loss, odds.WEIGHTS[:-1], bounds=bounds).x.round(1).tolist())
+    bounds = [(None, 4 if name == "gc" else None) for name in odds.Weights._fields]
+    return odds.Weights(*minimize(loss, odds.WEIGHTS, bounds=bounds).x.round(1).tolist())
 
 
 def fit_reads(sam, introns, genome):

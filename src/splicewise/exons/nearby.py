@@ -46,8 +46,6 @@ def check_nearby(
         **verdicts.explanations(),
     }
     own, others = rows[0], rows[1:]
-    lift = verdicts.lift[own]
-    rivals, weights = verdicts.rivals[own] + lift, weight[others] + lift
-    chances = odds.chance_of_rival(verdicts.own[own], rivals, weights)
+    chances = odds.chance_of_rival(verdicts.own[own], verdicts.rivals[own], weight[others])
     cast(Fixed, columns["probability"]).values[others] = chances
     return {name: take(column, rows) for name, column in columns.items()}

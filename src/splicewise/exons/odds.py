@@ -15,19 +15,18 @@ from splicewise.genome.motifs import Junctions, Scores, Site, Window, cut_window
 from splicewise.sites.models.base import Calibration
 
 PRIOR = 0.1  # the share of boundaries, introns or exons taken to be wrong before looking
-TRANSCRIPT_PRIOR = 0.05  # the same for transcripts, however many exons they have
+TRANSCRIPT_PRIOR = 0.03  # the same for transcripts, however many exons they have
 MINOR = 4.0  # the least evidence for a site of an intron with the minor spliceosome's donor
 _MINOR_DONOR = encode("TATCCT")  # from the intron's second base
 
 
 class Weights(NamedTuple):
-    """Natural logs, of which `benchmarks/check_weights.py` fits all but the last."""
+    """Natural logs, fitted by `benchmarks/check_weights.py`."""
 
     stray: float = 0.5  # a wrong boundary has no real site nearby
     slip: float = -1.0  # a wrong boundary has slipped from a real site
     floor: float = -3.7  # some real sites look like nothing, so no site's evidence is lower
     gc: float = 4.0  # wrong boundaries, too, are seldom GC, so its rarity says little
-    odd: float = 1.5  # a boundary without its motif has slipped, if there is a site to slip from
 
 
 WEIGHTS = Weights()

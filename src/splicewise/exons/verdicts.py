@@ -66,18 +66,12 @@ class Verdicts:
         return self.verdict_of(self.ruling)
 
     @property
-    def lift(self) -> NDArray[np.float32]:
-        """What each boundary's rivals gain in log weight because it lacks its motif."""
-        return np.float32(odds.WEIGHTS.odd) * (self.ruling == MOTIF)
-
-    @property
     def doubt(self) -> NDArray[np.float64]:
-        return odds.doubt(self.own, self.rivals + self.lift)
+        return odds.doubt(self.own, self.rivals)
 
     @property
     def alternative_probability(self) -> NDArray[np.float64]:
-        lift = self.lift
-        return odds.chance_of_rival(self.own, self.rivals + lift, self.alternative_weight + lift)
+        return odds.chance_of_rival(self.own, self.rivals, self.alternative_weight)
 
     def columns(self) -> Columns:
         """What the tables of `check` and `exons` say of each boundary."""

@@ -19,7 +19,7 @@ from splicewise.genome.sequence import Genome
 from splicewise.genome.transcript import Transcript
 from splicewise.genome.transcripts import Transcripts
 
-CERTAIN = 0.9  # the probability from which a site is taken for the one that was meant
+CERTAIN = 0.92  # the probability from which a site is taken for the one that was meant
 OUTCOMES = (
     "moved",
     "left: an exon or intron would vanish",

@@ -81,7 +81,7 @@ def gather_evidence(claims: Claims, judged: verdicts.Verdicts, known: Known | No
     # An intron that has its motifs on neither strand lacks them on its own.
     lacking = (judged.ruling == verdicts.NO_STRAND) & is_intron.repeat(2)
     own[lacking & np.array(["N" not in each for each in MOTIFS])[judged.motif]] = odds.WEIGHTS.floor
-    doubt = odds.doubt(own, judged.rivals + judged.lift)
+    doubt = odds.doubt(own, judged.rivals)
     if known:
         own = np.where(known.sites, np.fmax(own, _KNOWN_SITE), own)
         doubt = np.where(known.sites, np.fmin(doubt, -_KNOWN_SITE), doubt)
@@ -89,7 +89,8 @@ def gather_evidence(claims: Claims, judged: verdicts.Verdicts, known: Known | No
     silent = np.isnan(own) & (listed | (length < -_CERTAIN)).repeat(2) & claims.boundaries.placed
     own[silent] = doubt[silent] = 0
     own[gap] = doubt[gap] = np.nan
-    return Evidence(own, doubt, reads.repeat(2), length.repeat(2), listed.repeat(2), gap)
+    by_reads, by_length = (each.astype(np.float32).repeat(2) for each in (reads, length))
+    return Evidence(own, doubt, by_reads, by_length, listed.repeat(2), gap)
 
 
 def log_odds_wrong(

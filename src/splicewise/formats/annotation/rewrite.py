@@ -20,6 +20,8 @@ from splicewise.formats.annotation.gff import (
 )
 from splicewise.formats.annotation.lines import TEXT, Source, read_blocks
 
+_PARTS = 8
+
 
 def write_without(
     source: Source, features: Annotation, rejected: NDArray[np.bool_], stream: BinaryIO
@@ -67,6 +69,8 @@ def _gtf_lines(blocks: Iterator[pl.DataFrame], names: pl.DataFrame) -> pl.Series
             name=pl.when(~is_gene).then(pl.coalesce(gtf_transcript(gtf_value("gene_id")), bare)),
             gene=pl.coalesce(gtf_value("gene_id"), pl.when(is_gene).then(bare)),
         )
+        .group_by("contig", "name", "gene")
+        .agg("line")
         for block in blocks
     ).join(names.group_by("contig", "name").agg("owner"), on=["contig", "name"], how="left")
     # Several genes may use one transcript_id.
@@ -74,7 +78,9 @@ def _gtf_lines(blocks: Iterator[pl.DataFrame], names: pl.DataFrame) -> pl.Series
     gone = owners.is_not_null() & (gene.is_null() | owners.list.contains(gene))
     named = pl.col("name").is_not_null()
     emptied = (gone.any() & (gone | ~named).all()).over("contig", "gene")
-    return rows.filter(gone | (emptied & pl.col("gene").is_not_null()))["line"]
+    return (
+        rows.filter(gone | (emptied & pl.col("gene").is_not_null()))["line"].explode().drop_nulls()
+    )
 
 
 def _gff3_lines(
@@ -90,10 +96,17 @@ def _gff3_lines(
     ).explode("link")
     rows = rows.with_columns(pl.col("link").replace("", None), written="link")
     rows = rows.with_columns(unescape(rows[column]) for column in ("contig", "name", "link"))
-    own, cut, linked = pl.col("own"), pl.col("cut"), pl.col("link").is_not_null()
     # A link to something that the file never defines keeps no row alive.
     defined = pl.concat([rows["name"].drop_nulls(), pl.Series(transcripts)]).implode()
     rows = rows.with_columns(loose=~pl.col("link").is_in(defined).fill_null(False))
+    # Links stay within a contig, so a few contigs at a time give the same in less memory.
+    part = pl.col("contig").hash() % _PARTS
+    found = [_follow_links(rows.filter(part == n), names.filter(part == n)) for n in range(_PARTS)]
+    return pl.concat(lines for lines, _ in found), pl.concat(edits for _, edits in found)
+
+
+def _follow_links(rows: pl.DataFrame, names: pl.DataFrame) -> tuple[pl.Series, pl.DataFrame]:
+    own, cut, linked = pl.col("own"), pl.col("cut"), pl.col("link").is_not_null()
     while True:
         marked = rows
         for column, flag in (("name", "own"), ("link", "cut")):
