@@ -62,7 +62,7 @@ class Gene:
     def slipped(self, shift):
         """The donor of a coding exon in the middle, moved into its exon."""
         exons = list(self.exons)
-        exons[4] = (exons[4][0], exons[4][1] - shift)
+        exons[5] = (exons[5][0], exons[5][1] - shift)
         return exons
 
 
@@ -133,7 +133,7 @@ def test_an_exon_that_two_transcripts_share_is_split_when_one_cannot_move(correc
         row.replace("Parent=t", "ID=e;Parent=t,u") if "\texon" in row else row for row in rows
     )
     text, _ = correct(coding, "".join(shared))
-    start, end = coding.exons[4]
+    start, end = coding.exons[5]
     assert f"exon\t{start + 1}\t{end - 4}\t.\t+\t.\tID=e;Parent=t\n" in text
     assert f"exon\t{start + 1}\t{end}\t.\t+\t.\tID=e.2;Parent=u\n" in text
 
@@ -147,7 +147,7 @@ def test_a_site_of_the_reference_stays(correct, coding, tmp_path):
 def test_moves_are_listed_without_being_asked_for(run, gene, tmp_path):
     coding, fasta = Gene(*gene, minus=False), tmp_path / "g.fa"
     fasta.write_text(coding.fasta())
-    end = coding.exons[4][1]
+    end = coding.exons[5][1]
     result = run(
         "check", fasta, "-", "--corrected", "-", stdin=coding.written(coding.slipped(4), "bed")
     )
