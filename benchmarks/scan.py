@@ -1,14 +1,17 @@
 """Time `splicewise scan` and `train` as whole processes.
 
     python benchmarks/scan.py peers chr20.fa.gz [--genesplicer PROGRAM MODELS] [--maxentpy PATH]
+        [--openspliceai CLONE]
     python benchmarks/scan.py scaling chr20.fa.gz [--megabases 600] [--model context]
     python benchmarks/scan.py interfaces genome.fa.gz [--annotation genes.gff3]
 
 PROGRAM is GeneSplicer built with -O3, and MODELS its folder for human. PATH is a folder from which
-maxentpy, with its compiled module, can be imported. `--keep FILE` saves the timed `context` output.
+maxentpy, with its compiled module, can be imported. CLONE is Kuanhao-Chao/OpenSpliceAI, which needs
+PyTorch. `--keep FILE` saves the timed `context` output.
 """
 
 import argparse
+import runpy
 import sys
 import tempfile
 import time
@@ -39,7 +42,7 @@ def row(name: str, megabases: float, usage: Usage) -> dict[str, object]:
 
 def peers(options: argparse.Namespace, bases: Bases, folder: Path) -> Rows:
     megabases = len(bases) / 1e6
-    for model in ("maxent", "context"):
+    for model in ("maxent", "context", "deep"):
         output = options.keep if options.keep and model == "context" else folder / "sites.tsv"
         command = [*PROGRAM, "scan", options.fasta, "--model", model, "-o", output]
         yield row(f"`scan --model {model}`", megabases, measure(command, repeats=options.repeats))
@@ -55,9 +58,35 @@ def peers(options: argparse.Namespace, bases: Bases, folder: Path) -> Rows:
             raise SystemExit("GeneSplicer found no sites; check its folder of models")
         yield row("GeneSplicer", megabases, usage)
     if options.maxentpy:
-        seconds = maxentpy_seconds(options.maxentpy, bases)
-        usage = Usage(seconds, seconds, 0)
-        yield row("maxentpy, scoring only", megabases, usage) | {"Wall s": "", "Peak MB": ""}
+        yield cpu_row("maxentpy, scoring only", bases, maxentpy_seconds(options.maxentpy, bases))
+    if options.openspliceai:
+        stretch = bases[bases < N][:100_000]
+        seconds = openspliceai_seconds(options.openspliceai, stretch)
+        yield cpu_row("OpenSpliceAI, one 10,000-nt network, scoring only", stretch, seconds)
+
+
+def cpu_row(name: str, bases: Bases, seconds: float) -> dict[str, object]:
+    return row(name, len(bases) / 1e6, Usage(seconds, seconds, 0)) | {"Wall s": "", "Peak MB": ""}
+
+
+def openspliceai_seconds(clone: Path, bases: Bases) -> float:
+    """The CPU time of its network alone on both strands, in pieces long enough to waste little."""
+    import torch
+
+    torch.set_num_threads(1)
+    architecture = runpy.run_path(str(clone / "openspliceai/train_base/openspliceai.py"))[
+        "SpliceAI"
+    ]
+    network = architecture(32, np.repeat([11, 11, 21, 41], 4), np.repeat([1, 4, 10, 25], 4))
+    weights = clone / "models/openspliceai-mane/10000nt/model_10000nt_rs10.pt"
+    network.load_state_dict(torch.load(weights, "cpu", weights_only=True))
+    network.eval().requires_grad_(False)
+    start = time.process_time()
+    for strand in (bases, reverse_complement(bases)):
+        flags = torch.eye(4, N + 1)[:, np.pad(strand, 5_000, constant_values=N).astype(int)]
+        for at in range(0, len(strand), 50_000):
+            network(flags[None, :, at : at + 60_000])
+    return time.process_time() - start
 
 
 def maxentpy_seconds(path: Path, bases: Bases) -> float:
@@ -125,6 +154,7 @@ def main() -> None:
     parser.add_argument("fasta", type=Path)
     parser.add_argument("--genesplicer", type=Path, nargs=2, metavar=("PROGRAM", "MODELS"))
     parser.add_argument("--maxentpy", type=Path)
+    parser.add_argument("--openspliceai", type=Path)
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--megabases", type=int, default=600)

@@ -12,6 +12,8 @@ from splicewise.genome.motifs import Site
 from splicewise.sites.models.base import SiteModel
 from splicewise.sites.models.registry import load_model
 
+FARTHEST = 300  # bases on each side; changes beyond are slight, and each costs a score
+
 
 class Explanation(NamedTuple):
     """The bases that a model reads, on the site's own strand. An N has NaN for its changes."""
@@ -34,7 +36,7 @@ def explain_site(
     strand: str = "+",
     model: PathLike | SiteModel = "context",
 ) -> Explanation:
-    """Try every substitution within the model's reach. This needs nothing but its scores.
+    """Try every substitution within the model's reach, up to `FARTHEST` bases from the site.
 
     >>> from splicewise.formats.dna import encode
     >>> why = explain_site(encode("TTCAGGTAAGTCC"), 5, "donor", model="maxent")
@@ -48,13 +50,15 @@ def explain_site(
     start = max(junction - before, 0)
     excerpt, cut = bases[start : junction + after], junction - start
 
-    size, index = len(excerpt), np.arange(len(excerpt))
-    copies = np.tile(np.append(excerpt, np.uint8(BREAK)), (size, 4, 1))
-    copies[index, :, index] = np.arange(4)
     score = float(scorer.score_at(excerpt, [cut])[0])
     if np.isnan(score):
         raise DataError(f"this {site} cannot be scored: it is too near an N or the sequence's end")
-    scores = scorer.score_at(copies.ravel(), cut + (size + 1) * np.arange(4 * size))
-    changes = scores.reshape(size, 4).astype(np.float64) - score
-    changes[excerpt == N] = np.nan
-    return Explanation(score, index - cut + (index >= cut), excerpt, changes)
+    index = np.arange(max(cut - FARTHEST, 0), min(cut + FARTHEST, len(excerpt)))
+    row, base = np.nonzero(excerpt[index, None] != np.arange(4))
+    copies = np.tile(np.append(excerpt, np.uint8(BREAK)), (len(row), 1))
+    copies[np.arange(len(row)), index[row]] = base
+    scores = scorer.score_at(copies.ravel(), cut + copies.shape[1] * np.arange(len(row)))
+    changes = np.zeros((len(index), 4))
+    changes[row, base] = scores.astype(np.float64) - score
+    changes[excerpt[index] == N] = np.nan
+    return Explanation(score, index - cut + (index >= cut), excerpt[index], changes)
