@@ -24,6 +24,7 @@ from urllib.parse import urlsplit
 
 from timing import print_table
 
+from splicewise import compare_sequences
 from splicewise.exons.check import check_boundaries
 from splicewise.exons.predict import find_exons
 from splicewise.factors.predict import predict_factors
@@ -32,7 +33,6 @@ from splicewise.genome.sequence import Genome
 from splicewise.sites.explain import explain_site
 from splicewise.sites.models.registry import load_model
 from splicewise.sites.scan import scan
-from splicewise import compare_sequences
 
 DEMO = Path(__file__).parents[1] / "resources/demo"
 CLIENTS, SECONDS = 20, 60

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from splicewise.sites.score import score_windows as score_windows
     from splicewise.training.fitting import MaximumEntropy as MaximumEntropy
     from splicewise.training.train import train as train
-    from splicewise.variants.sequences import compare_sequences as compare_sequences
     from splicewise.variants.run import score_variants as score_variants
     from splicewise.variants.run import write_variants as write_variants
+    from splicewise.variants.sequences import compare_sequences as compare_sequences
     from splicewise.variants.shortlist import plot_variants as plot_variants
 
 _HOMES = {

@@ -74,6 +74,6 @@ def answers(
         pd.concat(parts).dropna(subset="score").sort_values("score", ascending=False, kind="stable")
     )
     table = table.drop_duplicates("id").astype({"id": int}).set_index("id")
-    nothing = dict(zip(Evidence._fields, Evidence.of_nothing(), strict=True))
+    nothing: dict[str, object] = dict(zip(Evidence._fields, Evidence.of_nothing(), strict=True))
     nothing |= {"gene": "none", "score": 0, "verdict": "unlikely", "effect": 0}
     return variants.reset_index(drop=True).join(table).fillna(nothing)

@@ -62,7 +62,7 @@ class Describe(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        given = [*context.given, gradients[0].contiguous().numpy()]
+        given: list[Any] = [*context.given, gradients[0].contiguous().numpy()]
         found = _describe_backward(*given)
         return *map(torch.from_numpy, found), None, None, None, None
 
