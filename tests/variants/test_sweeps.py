@@ -156,3 +156,18 @@ def test_a_frameshift_or_a_stop_codon_is_no_change_of_splicing(demo):
     likely = (table["verdict"] == "likely").groupby(table["change"]).mean()
     assert likely["shift"] <= likely["codon"] + 0.02
     assert likely.max() <= 0.05
+
+
+def test_an_exon_that_the_annotation_lacks_is_not_taken_for_a_new_one(demo, locus):
+    """One more poor AG or GT beside such an exon's own sites makes no pseudoexon."""
+    genes = [gene for gene in demo.genes if gene.strand > 0 and inner_exons(gene)][:25]
+    edits, lines = [], []
+    for gene in genes:
+        start, end = lacking = inner_exons(gene)[0]
+        lines.append(
+            locus.bed(gene.name, [e for e in gene.exons if e != lacking], "+", gene.contig)
+        )
+        for at in range(start + 5, min(end - 5, start + 100)):
+            edits += [gene.edit(at, at + 1, "G")] * (gene.sequence[at] != "G")
+    table = demo.score(edits, StringIO("".join(lines)))
+    assert (table["verdict"] == "likely").mean() < 0.005

@@ -43,12 +43,14 @@ class Evidence(NamedTuple):
 # Where kernels put each field
 _EXON, _ACCEPTOR_REF, _ACCEPTOR_ALT, _DONOR_REF, _DONOR_ALT, _ENHANCERS, _REARRANGED = range(7)
 _GAIN, _NEW_EXON, _ACCEPTOR_FALL, _DONOR_FALL, _STRENGTH, _WEAKEST, _CORE = range(7, 14)
+# and what they note of a site that could bound a new exon
+_OFFSET, _KIND, _INTRON, _REF, _ALT, _BEST_BEFORE = range(6)
 
 
 def weigh(changes: Changes, layout: Layout, enhancers: NDArray | None) -> Evidence:
     found = np.repeat(np.array(Evidence.of_nothing())[:, None], len(layout.pair), axis=1)
     table = np.zeros(0, np.float32) if enhancers is None else enhancers.astype(np.float32)
-    _weigh(changes, layout, table, found, np.empty((np.diff(changes.first).max(), 5)))
+    _weigh(changes, layout, table, found, np.empty((np.diff(changes.first).max(), 6)))
     return Evidence(*found)
 
 
@@ -220,12 +222,37 @@ def _weigh_new_sites(
         if not inserted and min(old - cuts[index - 1], cuts[index] - old) < SHORTEST_INTRON:
             continue
         site = work[count]
-        site[0], site[1], site[2], site[3], site[4] = offset, kind, index, ref, alt
-        for earlier in range(count - 1 if kind == 0 else -1, -1, -1):
-            other = work[earlier]
-            if offset - other[0] > LONGEST_NEW_EXON:
-                break
-            if other[1] == 1 and other[2] == index and offset - other[0] >= SHORTEST_EXON:
-                rise = probability((alt + other[4]) / 2) - probability((ref + other[3]) / 2)
-                values[_NEW_EXON] = max(values[_NEW_EXON], rise)
+        site[_OFFSET], site[_KIND], site[_INTRON] = offset, kind, index
+        site[_REF], site[_ALT], site[_BEST_BEFORE] = ref, alt, -np.inf
         count += 1
+    values[_NEW_EXON] = _new_exon(work[:count])
+
+
+@tight
+def _new_exon(sites: NDArray) -> float:
+    """The largest rise in the probability of an exon between two of these sites.
+
+    It is measured from the best exon that either site had before. Annotations lack many minor
+    exons, and one more way to end such an exon makes no new one.
+    """
+    most = 0.0
+    for edited in range(2):
+        for last in range(len(sites)):
+            donor = sites[last]
+            for first in range(last - 1 if donor[_KIND] == 0 else -1, -1, -1):
+                acceptor = sites[first]
+                length = donor[_OFFSET] - acceptor[_OFFSET]
+                if length > LONGEST_NEW_EXON:
+                    break
+                if acceptor[_KIND] == 0 or acceptor[_INTRON] != donor[_INTRON]:
+                    continue
+                if length < SHORTEST_EXON:
+                    continue
+                odds = (acceptor[_REF + edited] + donor[_REF + edited]) / 2
+                if edited:
+                    before = max(acceptor[_BEST_BEFORE], donor[_BEST_BEFORE])
+                    most = max(most, probability(odds) - probability(before))
+                else:
+                    acceptor[_BEST_BEFORE] = max(acceptor[_BEST_BEFORE], odds)
+                    donor[_BEST_BEFORE] = max(donor[_BEST_BEFORE], odds)
+    return most
