@@ -119,11 +119,7 @@ def test_scores_and_alternatives_equal_a_plain_search(data):
         if np.isnan(scores).all():
             assert row.alternative is pd.NA
         else:
-            distances = abs(np.array(near) - row.junction)
-            weights = model.calibration[row.site].slope * np.array(scores, float) - distances / 20
-            chosen = near.index(row.alternative)
-            assert row.alternative_score == scores[chosen]
-            assert weights[chosen] == pytest.approx(np.nanmax(weights))
+            assert row.alternative_score == scores[near.index(row.alternative)] == np.nanmax(scores)
 
 
 @pytest.mark.parametrize("model", ["published", "context"])

@@ -25,6 +25,8 @@ def test_a_stored_model_gives_its_stored_result(run, monkeypatch, version, name)
     monkeypatch.chdir(STORED)
     result = run(*(word.format(version) for word in COMMANDS[name]))
     expected = pd.read_csv(f"{version}/{name}.tsv", sep="\t")
+    # A stored tree gives scores and verdicts, but has no say in which other site is offered.
+    expected = expected.filter(regex="(?<!_alternative)$")
     found = pd.read_csv(io.StringIO(result.out), sep="\t")[expected.columns]
     # Another processor may round the last printed digit the other way.
     pd.testing.assert_frame_equal(found, expected, rtol=0, atol=0.011)

@@ -88,7 +88,7 @@ def test_a_destroyed_motif_is_a_loss_however_weak_the_site(model, edited):
 
 
 def test_every_real_donor_of_a_gene_can_be_lost(pytestconfig):
-    demo, model = pytestconfig.rootpath / "resources/demo", load_model("deep")
+    demo = pytestconfig.rootpath / "resources/demo"
     lines = gzip.decompress((demo / "chrX_excerpt.bed.gz").read_bytes()).decode().splitlines()
     genome, weak = Genome(demo / "chrX_excerpt.fa.gz"), 0
     for gene in (line.split() for line in lines if line.split()[3] in ("WDR45", "GYG2")):
@@ -97,10 +97,11 @@ def test_every_real_donor_of_a_gene_can_be_lost(pytestconfig):
         for ref in cut_windows(genome.fetch(gene[0]), donors, Window(300, 300)):
             alt = ref.copy()
             alt[300 if gene[5] == "+" else 299] ^= 2
-            table = compare_sequences(ref, alt, model, strand=gene[5])
-            (row,) = table.query("site == 'donor' and junction == 300").itertuples()
-            assert row.cause == "motif_destroyed"
-            weak += row.ref_probability < 0.01
+            for model in ("deep", "maxent"):  # to the second, some of these are very weak
+                table = compare_sequences(ref, alt, model, strand=gene[5])
+                (row,) = table.query("site == 'donor' and junction == 300").itertuples()
+                assert row.cause == "motif_destroyed"
+                weak += row.ref_probability < 0.01
     assert weak
 
 

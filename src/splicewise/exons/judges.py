@@ -12,7 +12,7 @@ from splicewise.assets import SHIPPED
 from splicewise.errors import UsageError
 from splicewise.exons import odds
 from splicewise.exons.notation import write_rule
-from splicewise.exons.rivals import DECAY, NEARBY, neighbours, weigh_rivals
+from splicewise.exons.rivals import DECAY, NEARBY, best_rivals, neighbours, weigh_rivals
 from splicewise.exons.rules import RuleSets, holds_rules, load_rules, published_rules
 from splicewise.formats.dna import Bases
 from splicewise.formats.files import PathLike
@@ -41,6 +41,7 @@ class Judge(Protocol):
     model: SiteModel  # gives the probabilities
     reach: int  # bases read on each side of a junction
     weighs_motif: bool  # False if the score ignores the GT or AG itself
+    decay: float  # for `best_rivals`, when a site's alternative is chosen
 
     def judge(self, site: Site, bases: Bases, junctions: Junctions) -> tuple[NDArray, NDArray]:
         """Scores, NaN where there is none, and for the others an index into `rulings[site]`."""
@@ -50,7 +51,7 @@ class Judge(Protocol):
 
 
 class RuleJudge:
-    weighs_motif = False
+    weighs_motif, decay = False, DECAY
 
     def __init__(self, rule_sets: RuleSets) -> None:
         self.rule_sets, self.model = rule_sets, _guide()
@@ -91,6 +92,8 @@ class _ModelJudge:
 class OddsJudge(_ModelJudge):
     """Calls a boundary false when that is the likelier case, given its site and those nearby."""
 
+    decay = DECAY
+
     def __init__(self, model: SiteModel) -> None:
         super().__init__(model)
         rulings = [
@@ -108,13 +111,12 @@ class OddsJudge(_ModelJudge):
         competing = np.where(is_candidate, evidence, np.nan)
         kinds = odds.is_gc(site, bases, junctions), odds.is_minor(site, bases, junctions)
         claimed = odds.claimed(evidence[own], is_candidate[own], *kinds)
-        _, rivals = weigh_rivals(sites, competing, own, DECAY)
-        best, _ = weigh_rivals(sites, competing, own, np.inf)
-        bettered = np.append(competing, np.nan)[best] > evidence[own]
-        false = odds.logit(odds.PRIOR) + odds.doubt(claimed, rivals) > 0
-        slipped = odds.WEIGHTS.slip + rivals > odds.WEIGHTS.stray
-        cases = [false & slipped, false, bettered]
-        return scores[own], np.select(cases, [_OUTSCORED, _WEAK, _STRONG], _BEST)
+        rivals = weigh_rivals(sites, competing)[own]
+        rulings = np.where(odds.WEIGHTS.slip + rivals > odds.WEIGHTS.stray, _OUTSCORED, _WEAK)
+        real = ~(odds.logit(odds.PRIOR) + odds.doubt(claimed, rivals) > 0)
+        best = np.append(competing, np.nan)[best_rivals(sites, competing, own[real], np.inf)]
+        rulings[real] = np.where(best > evidence[own[real]], _STRONG, _BEST)
+        return scores[own], rulings
 
 
 class ScoreJudge(_ModelJudge):
@@ -123,6 +125,8 @@ class ScoreJudge(_ModelJudge):
     A false boundary usually has the real site close by, and a weak real site usually has no
     better one. The two cut-offs are set so that about the share `keep` of real sites pass.
     """
+
+    decay = np.inf  # so that a site which is outscored is shown the site that did it
 
     def __init__(self, model: SiteModel, keep: float) -> None:
         super().__init__(model)
@@ -165,7 +169,7 @@ class ScoreJudge(_ModelJudge):
         nearby, new = np.where(is_candidate, scores[rows], np.nan), known[rows] != sites
         if new.any():
             nearby[new] = self.model.score_at(site, bases, sites[new])
-        best, _ = weigh_rivals(sites, nearby, sites.searchsorted(junctions), np.inf)
+        best = best_rivals(sites, nearby, sites.searchsorted(junctions), self.decay)
         return np.append(nearby, np.nan)[best]
 
 

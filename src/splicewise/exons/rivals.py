@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from splicewise.compiled import kernel
+from splicewise.compiled import kernel, tight
 from splicewise.formats.dna import Bases, C
 from splicewise.genome.motifs import Junctions, Site, find_candidates
 
 NEARBY = 50
-DECAY = 20  # bases over which a slip of a boundary becomes e times rarer
+DECAY = 20.0  # bases over which a slip of a boundary becomes e times rarer
 
 
 def neighbours(
@@ -48,14 +48,14 @@ def _merge_near(found: Junctions, given: Junctions) -> tuple[Junctions, NDArray[
 
 
 @kernel
-def weigh_rivals(
+def best_rivals(
     sites: Junctions, scores: NDArray, own: NDArray[np.int64], decay: float
-) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """The index of the best other site within `NEARBY` (or -1), and the log of all their weights.
+) -> NDArray[np.int64]:
+    """The index of the best other site within `NEARBY`, or -1. NaN scores do not compete.
 
-    A rival's log weight is its score less its distance over `decay`. NaN scores do not compete.
+    A rival's log weight is its score less its distance over `decay`.
     """
-    best, total = np.full(own.size, -1, np.int64), np.zeros(own.size)
+    best = np.full(own.size, -1, np.int64)
     for row in range(own.size):
         top = -np.inf
         for step in (-1, 1):
@@ -67,7 +67,23 @@ def weigh_rivals(
                 weight = scores[index] - distance / decay
                 if weight > top:
                     best[row], top = index, weight
-                if weight > -30:
-                    total[row] += np.exp(weight)
                 index += step
-    return best, np.log(total + 1e-30)
+    return best
+
+
+def weigh_rivals(sites: Junctions, evidence: NDArray) -> NDArray[np.float64]:
+    """For each site, the log of the weights of all its rivals together."""
+    weights, total = np.fmax(np.exp(evidence), 0), np.full(len(sites), 1e-30)
+    _add_weights(sites, weights, np.exp(-np.arange(NEARBY + 1) / DECAY), total)
+    return np.log(total)
+
+
+@tight
+def _add_weights(sites: Junctions, weights: NDArray, fade: NDArray, total: NDArray) -> None:
+    for first in range(sites.size):
+        for second in range(first + 1, sites.size):
+            distance = sites[second] - sites[first]
+            if distance > NEARBY:
+                break
+            total[first] += weights[second] * fade[distance]
+            total[second] += weights[first] * fade[distance]

@@ -19,7 +19,7 @@ from splicewise.exons.boundaries import (
     read_motifs,
 )
 from splicewise.exons.judges import FALSE, REAL, UNDECIDED, VERDICTS, Judge, OddsJudge, Ruling
-from splicewise.exons.rivals import DECAY, NEARBY, neighbours, weigh_rivals
+from splicewise.exons.rivals import DECAY, NEARBY, best_rivals, neighbours, weigh_rivals
 from splicewise.formats.columns import Columns
 from splicewise.formats.dna import Bases, reverse_complement
 from splicewise.formats.rows import Fixed, Labels
@@ -163,7 +163,8 @@ def judge_again(
         verdicts.minor[rows] = odds.is_minor(site, bases, at)
 
         competing = np.where(is_candidate, evidence, np.nan)
-        best, verdicts.rivals[rows] = weigh_rivals(sites, competing, own, DECAY)
+        verdicts.rivals[rows] = weigh_rivals(sites, competing)[own]
+        best = best_rivals(sites, competing, own, judge.decay)
         rows, at, best = rows[best >= 0], at[best >= 0], best[best >= 0]
         step = (sites[best] - at) * boundaries.strand[rows]
         verdicts.alternative[rows] = boundaries.junction[rows] + step

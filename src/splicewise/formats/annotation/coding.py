@@ -35,7 +35,7 @@ def measure_coding(
 
 
 def settle_coding(rows: pl.DataFrame, shaded: bool) -> pl.DataFrame:
-    """Tag the ends that a measured CDS lacks, and write -1 where there is none.
+    """Write -1 where there is no CDS, and the tags as text, with any ends that a CDS lacks.
 
     `shaded` says that the CDS comes from BED's thick part, which many programs stretch over
     every feature, coding or not.
@@ -52,10 +52,12 @@ def settle_coding(rows: pl.DataFrame, shaded: bool) -> pl.DataFrame:
     partial = pl.col("tags").list.contains("partial")
     no_leader = pl.when(forward).then(at_start).otherwise(at_end)
     no_trailer = pl.when(forward).then(at_end).otherwise(at_start)
-    tags = pl.concat_list(
-        "tags",
+    tags = pl.concat_str(
+        pl.col("tags").list.join(","),
         tag_where((phase > 0) | (no_leader & partial), "cds_start_incomplete"),
         tag_where(no_trailer & (partial | ~in_codons), "cds_end_incomplete"),
+        separator=",",
+        ignore_nulls=True,
     )
     return rows.with_columns(
         CDS_START.fill_null(-1), CDS_END.fill_null(-1), CDS_LENGTH.fill_null(0), phase, tags=tags

@@ -93,17 +93,19 @@ def assemble(
     )
     contigs, contig = _number(transcripts["contig"])
     # Numbering genes by their first transcript keeps the file's order.
-    gene_key = "contig", "strand", "gene"
-    leader = transcripts.with_row_index().select(pl.col("index").first().over(gene_key))
+    strand = transcripts["strand"].to_numpy()
+    keys = pl.DataFrame({"gene": transcripts["gene"], "place": 3 * contig + strand})
+    leader = keys.with_row_index().select(pl.col("index").first().over("gene", "place"))
     leaders, gene = np.unique(leader.to_series().to_numpy(), return_inverse=True)
-    symbol = pl.col("gene_name").drop_nulls().first().over(gene_key)
-    genes = transcripts.select("gene", gene_name=pl.coalesce(symbol, "gene"))[leaders]
+    named = transcripts["gene_name"].is_not_null().arg_true().to_numpy()
+    with_symbol, first = np.unique(gene[named], return_index=True)
+    genes = transcripts["gene"].gather(leaders)
+    symbols = genes.clone().scatter(with_symbol, transcripts["gene_name"].gather(named[first]))
 
     number = pieces["key"].rle_id().to_numpy().astype(np.int64)
     start, end, line = (
         pieces[name].cast(pl.Int64).to_numpy(writable=True) for name in ("start", "end", "line")
     )
-    strand = transcripts["strand"].to_numpy()
     rows = Intervals(contig[number], start, end, strand[number], number, line)
     exons = rows[:0] if format == "star" else _merge_touching(rows)
     introns = rows if format == "star" else _gaps(exons)
@@ -112,10 +114,12 @@ def assemble(
     spans = introns if format == "star" else exons
     measured = measure_coding(transcripts, spans.transcript, spans.start, spans.end)
     transcripts = settle_coding(measured, shaded=format == "bed").with_columns(
-        *split_accession(pl.col("label"), pl.col("version")),
-        pl.col("tags").list.drop_nulls().list.unique().list.sort().list.join(","),
+        split_accession(pl.col("label"), pl.col("version"))
     )
-    tag_sets, tag_set = _number(transcripts["tags"])
+    lists, tag_list = _number(transcripts["tags"])
+    tag_sets, tag_set = _number(
+        pl.Series([",".join(sorted({*t.split(",")} - {""})) for t in lists])
+    )
     return Annotation(
         source=source,
         format=format,
@@ -126,15 +130,15 @@ def assemble(
         transcripts=transcripts["name"].to_list(),
         gene=gene,
         lone=transcripts["lone"].to_numpy(),
-        genes=genes["gene"].to_list(),
-        gene_names=genes["gene_name"].to_list(),
+        genes=genes.to_list(),
+        gene_names=symbols.to_list(),
         ids=transcripts["id"].to_list(),
         version=transcripts["version"].fill_null(-1).to_numpy(),
         cds_start=transcripts["cds_start"].to_numpy(),
         cds_end=transcripts["cds_end"].to_numpy(),
         cds_length=transcripts["cds_length"].to_numpy(),
         cds_phase=transcripts["cds_phase"].cast(pl.Int8).to_numpy(),
-        tag_set=tag_set,
+        tag_set=tag_set[tag_list],
         tag_sets=tag_sets,
     )
 
