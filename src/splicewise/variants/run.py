@@ -154,12 +154,12 @@ def score_variants(
     genome: Sequences | Genome,
     annotation: Genes = None,
     model: PathLike | SiteModel = "deep",
+    distance: int = DISTANCE,
+    threads: int = 1,
     *,
     transcripts: Shown = "main",
     details: bool = False,
     column: str | None = None,
-    distance: int = DISTANCE,
-    threads: int = 1,
 ) -> "pd.DataFrame":
     """The table of `splicewise variants`: a row for each allele and gene, with unrounded numbers.
 
