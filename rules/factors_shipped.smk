@@ -14,6 +14,7 @@ rule factors_family:
         model=f"{FACTORS_SHIPPED}/factors_family.npz",
         accuracy=f"{FACTORS_SHIPPED}/family.tsv",
         test=f"{FACTORS_WORK}/family_test.tsv",
+        related=f"{FACTORS_WORK}/family_related.tsv",
     log:
         f"{LOGS}/factors/family.log",
     conda:
@@ -29,12 +30,14 @@ rule factors_family:
 
 
 rule factors_blend:
-    """Test the blend of this run's family model with the shipped ESM-2 model."""
+    """Fit the SVM for RNA-binding proteins on ESM-2, and test the blend that it is part of."""
     input:
         family=rules.factors_family.output.model,
         test=rules.factors_family.output.test,
+        related=rules.factors_family.output.related,
         esm=project_file("src/splicewise/assets/models/factors_esm.npz"),
     output:
+        model=f"{FACTORS_SHIPPED}/factors_esm_binding.npz",
         accuracy=f"{FACTORS_SHIPPED}/blend.tsv",
     log:
         f"{LOGS}/factors/blend.log",
@@ -45,6 +48,11 @@ rule factors_blend:
         mem_mb=4000,
         runtime=600,
     params:
-        **tracked("factors/blend", others=FACTORS["esm"]["blend_negatives"], store=FACTORS_STORE),
+        **tracked(
+            "factors/blend",
+            **FACTORS_SPLIT,
+            others=FACTORS["esm"]["blend_negatives"],
+            store=FACTORS_STORE,
+        ),
     script:
         "../scripts/factors/blend.py"

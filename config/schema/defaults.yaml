@@ -145,7 +145,7 @@ factors:
     # A Hugging Face name, with @REVISION to pin it, or a folder. This one is pinned already.
     model: facebook/esm2_t12_35M_UR50D
     # The negatives on which `snakemake factors_blend` tests the blend; null takes all.
-    blend_negatives: 100
+    blend_negatives: 1000
   # Searches, PSSMs and embeddings are kept here, so that nothing is computed twice.
   store: results/work/factors-store
 

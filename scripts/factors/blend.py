@@ -7,15 +7,24 @@ from splicewise_studies.factors.shipped_accuracy import (
     esm_rankings,
     measure_rankings,
 )
+from splicewise_studies.factors.shipped_binding import fit_binding
 from splicewise_studies.factors.store import Store
 from splicewise_studies.factors.study import read_table
 from splicewise_studies.workflow.job import job
 
 with job(snakemake):
-    family, esm = load_model(snakemake.input.family), load_model(snakemake.input.esm)
-    test = embedded_sample(read_table(snakemake.input.test), snakemake.params.others)
-    sequences, store = test["sequence"].tolist(), Store(Path(snakemake.params.store))
-    embeddings = stored_embeddings(sequences, esm.metadata["esm_model"], store, snakemake.threads)
-    scores = esm_rankings(family, esm, sequences, embeddings)
+    files, settings, output = snakemake.input, snakemake.params, snakemake.output
+    family, esm = load_model(files.family), load_model(files.esm)
+    related, test = (
+        read_table(files.related),
+        embedded_sample(read_table(files.test), settings.others),
+    )
+    name, store = esm.metadata["esm_model"], Store(Path(settings.store))
+    learned, tested = (
+        stored_embeddings(table["sequence"].tolist(), name, store, snakemake.threads)
+        for table in (related, test)
+    )
+    fit_binding(related, learned, name, settings.folds, settings.seed).save(output.model)
+    scores = esm_rankings(family, load_model(output.model), esm, test["sequence"].tolist(), tested)
     accuracy = measure_rankings("independent", test["class"].to_numpy(), scores)
-    accuracy.to_csv(snakemake.output.accuracy, sep="\t", index=False, float_format="%.3f")
+    accuracy.to_csv(output.accuracy, sep="\t", index=False, float_format="%.3f")

@@ -1,3 +1,4 @@
+from splicewise.factors.family import CLASSES
 from splicewise_studies.factors.homology import Hits
 from splicewise_studies.factors.shipped import fit_family
 from splicewise_studies.factors.shipped_accuracy import measure_family
@@ -16,3 +17,5 @@ with job(snakemake):
     accuracy = measure_family(model, proteins, held_out)
     accuracy.to_csv(output.accuracy, sep="\t", index=False, float_format="%.3f")
     proteins[proteins["part"] == "test"].to_csv(output.test, sep="\t", index=False)
+    related = (proteins["part"] == "train") & (proteins["class"] != CLASSES.index("other"))
+    proteins[related].to_csv(output.related, sep="\t", index=False)

@@ -2,6 +2,7 @@ from dataclasses import replace
 from math import comb
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import matthews_corrcoef
 from sklearn.model_selection import GridSearchCV
@@ -22,6 +23,7 @@ from splicewise_studies.factors.metrics import measure
 from splicewise_studies.factors.paper import PAPERS_BEST, PaperFeatures, validate_feature_sets
 from splicewise_studies.factors.relatives import Relatives, find_homologues
 from splicewise_studies.factors.selection import compare_dipeptides
+from splicewise_studies.factors.shipped_binding import fit_binding
 from splicewise_studies.factors.svm import SvmGrid
 from splicewise_studies.factors.validation import (
     balanced_accuracy,
@@ -121,3 +123,13 @@ def test_an_exported_model_is_the_validated_one_and_is_calibrated(study, tmp_pat
     share, about = study.labels[train].mean(), loaded.metadata
     chances = probabilities(model.scores[train], about["slope"], about["offset"], share)
     assert chances.mean() == pytest.approx(share, abs=0.005)
+
+
+def test_the_binding_svm_learns_from_embeddings_and_gives_log_likelihood_ratios():
+    rng = np.random.default_rng(0)
+    related = pd.DataFrame({"class": np.repeat([0, 1], [40, 160]), "cluster": np.arange(200) // 2})
+    shift = np.r_[2, np.zeros(3)]
+    embeddings = rng.normal(size=(200, 4)) + np.outer(related["class"] == 0, shift)
+    svm = fit_binding(related, embeddings, "any", fold_count=5, seed=1)
+    against, even, in_favour = svm.log_odds(np.outer([0, 0.5, 1], shift).astype(np.float32))
+    assert against < -1 < even < 1 < in_favour  # though only a fifth were factors

@@ -38,12 +38,13 @@ class Pool(NamedTuple):
 
 
 def blend_fits(fits: NDArray, second_opinion: NDArray) -> NDArray[np.float64]:
-    """Go halfway to another model's log likelihood ratio of factors to ordinary proteins.
+    """Go halfway to other log likelihood ratios, of factors to each of the other two classes.
 
-    That model never saw RNA-binding negatives, so it has no say between them and factors.
+    >>> blend_fits(np.array([[1.0, 0, 0]]), np.array([[3, -1]])).tolist()
+    [[1.0, -1.0, 1.0]]
     """
-    shift = (second_opinion - (fits[:, 0] - fits[:, 2])) / 2
-    return fits + shift[:, None] * [1, 1, 0]
+    factor = fits[:, :1]
+    return np.hstack([factor, (fits[:, 1:] + factor - second_opinion) / 2])
 
 
 def explain(

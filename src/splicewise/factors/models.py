@@ -5,6 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, cast
 
+import numpy as np
 from numpy.typing import NDArray
 
 from splicewise.assets import SHIPPED
@@ -70,7 +71,7 @@ def load_predictor(
     assumed = prevalence or fitted.metadata["prevalence"]
     if isinstance(fitted, FamilyModel):
         pool = Pool(assumed, fitted.metadata["rna_binding"] if rna_binding is None else rna_binding)
-        second = _log_odds(cast(Classifier, load_model("esm"))) if model == "blend" else None
+        second = _esm_opinions() if model == "blend" else None
         return Predictor(partial(explain, fitted, pool=pool, second_opinion=second), *pool)
     if rna_binding is not None:
         raise UsageError(
@@ -83,6 +84,18 @@ def load_predictor(
         assumed,
         None,
     )
+
+
+def _esm_opinions() -> Callable[[Sequence[str]], NDArray]:
+    """The log odds of a factor against an RNA-binding protein, and against an ordinary one."""
+    svms = [cast(Classifier, _shipped(name)) for name in ("esm_binding", "esm")]
+    embedder = Embedder(svms[0].metadata["esm_model"])
+
+    def opinions(sequences: Sequence[str]) -> NDArray:
+        embeddings = embedder.embed(sequences)
+        return np.column_stack([svm.log_odds(embeddings) for svm in svms])
+
+    return opinions
 
 
 def _log_odds(svm: Classifier) -> Callable[[Sequence[str]], NDArray]:

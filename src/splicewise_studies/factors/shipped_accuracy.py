@@ -41,12 +41,20 @@ def embedded_sample(test: pd.DataFrame, others: int | None) -> pd.DataFrame:
 
 
 def esm_rankings(
-    model: FamilyModel, esm: Classifier, sequences: list[str], embeddings: NDArray
+    model: FamilyModel,
+    binding: Classifier,
+    esm: Classifier,
+    sequences: list[str],
+    embeddings: NDArray,
 ) -> dict[tuple[str, str], NDArray]:
-    """`blend` beside the two models that it is made of."""
-    fits, opinion = predicted_fits(model, sequences), esm.log_odds(embeddings)
-    blended = rankings("blend", blend_fits(fits, opinion), model)
-    return rankings("family", fits, model) | {("esm", "probability"): opinion} | blended
+    """`blend` beside the models that it is made of."""
+    fits = predicted_fits(model, sequences)
+    alone = {
+        ("esm", "factor_if_rna"): binding.log_odds(embeddings),
+        ("esm", "probability"): esm.log_odds(embeddings),
+    }
+    blended = rankings("blend", blend_fits(fits, np.column_stack([*alone.values()])), model)
+    return rankings("family", fits, model) | alone | blended
 
 
 def measure_rankings(

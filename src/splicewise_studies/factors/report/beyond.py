@@ -82,7 +82,9 @@ def describe_gain(error_ratio: float, p_value: float) -> str:
 
 def _probabilities(run: Run, name: str, prevalence: float) -> np.ndarray:
     model = run.models[name]
-    return probabilities(model.scores, *calibrate(model, run.study), prevalence)
+    train = run.study.rows("train")
+    line = calibrate(model.scores[train], run.study.labels[train])
+    return probabilities(model.scores, *line, prevalence)
 
 
 def _describe_calibration(section: Section, run: Run, names: list[str]) -> None:
