@@ -21,18 +21,18 @@ class Weights(NamedTuple):
     """Of log odds. The defaults were fitted with the shipped `deep` model."""
 
     # That the exon is left out: without the edit, by how weak it is; and what the edit adds
-    skipped: float = -3.79
-    by_strength: float = -0.35
+    skipped: float = -3.57
+    by_strength: float = -0.4
     by_core: float = -0.26
-    by_fall: float = 3.03
-    by_enhancers: float = -0.39
+    by_fall: float = 3.01
+    by_enhancers: float = -0.3
     # That a new site is used, beside the log of its gain
-    gained: float = -0.57
+    gained: float = -0.56
 
 
 class EffectWeights(NamedTuple):
-    scale: float = 0.117
-    by_strength: float = -0.31
+    scale: float = 0.129
+    by_strength: float = -0.35
 
 
 WEIGHTS, EFFECT = Weights(), EffectWeights()
