@@ -66,7 +66,11 @@ def compare(
 def compare_touched(model: SiteModel, edits: Edits, strand: NDArray) -> Changes:
     """Score only the sites whose window an end of the edit lies in."""
     windows = np.array([model.scorers[site].window for site in SITES])
-    haplotypes = build_haplotypes(edits, strand, int(windows.max()) + model.reach)
+    # A model that reads only its windows needs no more than their length.
+    flank = (
+        windows.sum(axis=1).max() if model.reach <= windows.max() else windows.max() + model.reach
+    )
+    haplotypes = build_haplotypes(edits, strand, int(flank))
     listed = np.zeros((len(haplotypes.bases), len(SITES)), bool)
     _list_touched(haplotypes, windows, listed)
     return _score_listed(model, haplotypes, listed, 0)

@@ -12,6 +12,7 @@ from splicewise.variants.inputs import Source
 from splicewise.variants.table import GIVEN
 
 _USERS_TEXT = ("contig", "id", "ref", "alt", "gene", "gene_id", "transcript")
+_SUSPECT = r'[\t\r\n]|^[\s"]*[-+=@]'  # quicker to look for than what `_as_cell` changes
 _FIELDS = [
     InfoField("SW_SCORE", "A", "Float", "How likely the allele is to alter splicing, from 0 to 1"),
     InfoField("SW_VERDICT", "A", "String", "likely, uncertain or unlikely"),
@@ -74,7 +75,8 @@ class TableFormat:
 
     def format(self, table: pl.DataFrame, records: Records | None) -> bytes:
         table = rounded(with_kept(table, self._source, self._names))
-        texts = (name for name in table.columns if name in _USERS_TEXT or name in self._kept)
+        users = (name for name in table.columns if name in _USERS_TEXT or name in self._kept)
+        texts = (name for name in users if table[name].str.contains(_SUSPECT).any())
         table = table.with_columns(
             _as_cell(pl.nth(table.get_column_index(name))).alias(name) for name in texts
         )
