@@ -120,11 +120,9 @@ class VcfFormat:
             )
         )
         keys = by_allele.columns[2:-1]
-        joined = (
-            rounded(by_allele)
-            .group_by("record", maintain_order=True)
-            .agg(pl.col(keys).cast(pl.String).fill_null(".").str.join(","), pl.col("no_alt").all())
-        )
+        joined = rounded(by_allele).with_columns(pl.col(keys).cast(pl.String).fill_null("."))
+        joined = joined.group_by("record", maintain_order=True).agg(*keys, pl.col("no_alt").all())
+        joined = joined.with_columns(pl.col(keys).list.join(","))
         fields = [pl.format(f";{key}={{}}", key) for key in keys]
         # A record without ALT alleles must have no values in a field that has one for each.
         added = joined.select(pl.when("no_alt").then(fields[-1]).otherwise(pl.concat_str(fields)))

@@ -31,7 +31,7 @@ from splicewise.sites.models.deep.pairs import RANGE
 from splicewise.sites.models.deep.words import UNKNOWN, Floats, Keys, Text
 
 BACKGROUND = -6.0  # the log odds of a site among candidates, near enough for any species
-PIECE = 1 << 16  # bases at a time, so that the work stays in the cache
+PIECE = 1 << 17  # bases at a time, so that the work stays in the cache
 _UNLISTED = -4.0  # the network rates a site just above the gate's cut-off about this much lower
 # The network learns only from sites that have a motif, so it cannot know what lacking one costs.
 _NO_MOTIF = -8.0
@@ -70,13 +70,15 @@ class Reader(NamedTuple):
         odds = np.full(len(keys), np.nan, np.float32)
         for rows, start, text in self._pieces(bases, keys >> 1):
             wanted = keys[rows] - 2 * start
-            listed = self.gate.shortlist(text, wanted >> 1, self.rounds * RANGE)[0]
-            every = np.union1d(wanted, listed)
+            # Flags by key: NumPy's set functions are slower, and hold up other threads.
+            is_wanted, is_listed = np.zeros((2, 2 * len(text.words)), bool)
+            is_wanted[wanted] = True
+            is_listed[self.gate.shortlist(text, wanted >> 1, self.rounds * RANGE)[0]] = True
+            every = np.flatnonzero(is_wanted | is_listed)
             gate_odds = self.gate.odds(text, every)
             every, gate_odds = every[gate_odds > -np.inf], gate_odds[gate_odds > -np.inf]
-            asked = np.flatnonzero(np.isin(every, wanted, kind="table"))
-            speaking = np.isin(every, listed, kind="table")
-            found = self.network(text, every, gate_odds, speaking, asked, self.rounds)
+            asked = np.flatnonzero(is_wanted[every])
+            found = self.network(text, every, gate_odds, is_listed[every], asked, self.rounds)
             found += _NO_MOTIF * ~gate.has_motif(text, every[asked])
             odds[rows][np.searchsorted(wanted, every[asked])] = found
         return odds
@@ -97,7 +99,8 @@ class Reader(NamedTuple):
 
     def score(self, bases: Bases, junctions: Mapping[Site, ArrayLike]) -> dict[Site, Scores]:
         keys = {site: 2 * as_junctions(at) + SITES.index(site) for site, at in junctions.items()}
-        distinct = np.unique(np.concatenate([*keys.values()]))
+        merged = np.sort(np.concatenate([*keys.values()]), kind="stable")  # quick on sorted runs
+        distinct = merged[np.diff(merged, prepend=merged[:1] - 1) > 0]
         inside = (distinct >= 0) & (distinct >> 1 <= len(bases))
         scores = np.full(len(distinct), np.nan, np.float32)
         scores[inside] = as_bits(self.odds(as_bases(bases), distinct[inside]))

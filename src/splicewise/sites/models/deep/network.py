@@ -75,7 +75,9 @@ class Network:
 
         row_of = np.arange(count)  # where each site's state is
         for step in range(1, rounds + 1):
-            listeners = asked if step == rounds else np.union1d(asked, np.flatnonzero(voice))
+            listening = (voice > 0) & (step < rounds)
+            listening[asked] = True
+            listeners = np.flatnonzero(listening)
             pairs = find_pairs(text.ends, keys, voice, listeners)
             between = np.empty((len(pairs.own), len(self._layers[f"{step}.pairs"]) - 1), np.float32)
             _describe_pairs(middles, own_odds, pairs.own, pairs.other, pairs.scale, between)
