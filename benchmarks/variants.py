@@ -1,7 +1,8 @@
 """Times `splicewise variants` beside `bcftools view` and OpenSpliceAI, on random SNVs.
 
     python benchmarks/variants.py chr20.fa.gz resources/gencode/gencode_v24_canonical.bed.gz \\
-        [--parts rates threads short memory typical] [--openspliceai CLONE --peer-python PYTHON]
+        [--parts rates threads short memory screen typical]
+        [--openspliceai CLONE --peer-python PYTHON]
 
 CLONE is github.com/Kuanhao-Chao/OpenSpliceAI, and PYTHON has its dependencies.
 """
@@ -24,6 +25,7 @@ from splicewise.formats.dna import N, decode, encode, reverse_complement
 from splicewise.formats.rows import Labels, format_table
 from splicewise.genome.motifs import SITES, Window, cut_windows
 from splicewise.genome.transcripts import read_transcripts
+from splicewise.variants.run import open_run
 
 HEADER = "##fileformat=VCFv4.2\n##contig=<ID={}>\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
 STOPS = [encode(codon) @ [25, 5, 1] for codon in ("TAA", "TAG", "TGA")]
@@ -174,6 +176,21 @@ def threads(inputs: Inputs) -> list[dict[str, object]]:
     ]
 
 
+def screen(inputs: Inputs) -> list[dict[str, object]]:
+    """No timing: the verdicts that passing over hopeless edits costs, for SNVs over whole genes."""
+    vcf, verdicts = inputs.vcf(60_000, "genes"), []
+    for screened in (False, True):
+        with open_run(vcf, inputs.genome, inputs.genes) as run:
+            run.scorer.screen = screened
+            verdicts.append(run.table()["verdict"].to_numpy())
+    full, quick = verdicts
+    return [
+        {"Verdict": name, "Without the screen": own.sum(), "Kept by it": (quick[own] == name).sum()}
+        for name in ("likely", "uncertain")
+        for own in [full == name]
+    ]
+
+
 def typical(inputs: Inputs) -> list[dict[str, object]]:
     """No timing: what the default model gives for SNVs in and beside internal exons."""
     table = score_variants(inputs.vcf(20_000, "beside"), inputs.genome, inputs.genes, details=True)
@@ -215,7 +232,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("genome", type=Path)
     parser.add_argument("annotation", type=Path)
-    parts = ["rates", "threads", "short", "memory", "typical"]
+    parts = ["rates", "threads", "short", "memory", "screen", "typical"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--openspliceai", type=Path)
     parser.add_argument("--peer-python", default=sys.executable)
@@ -224,7 +241,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         inputs = Inputs(options.genome, options.annotation, Path(folder))
         peer = partial(rates, clone=options.openspliceai, python=options.peer_python)
-        for name, part in zip(parts, (peer, threads, short, memory, typical), strict=True):
+        for name, part in zip(parts, (peer, threads, short, memory, screen, typical), strict=True):
             if name in options.parts:
                 print_table(part(inputs))
 

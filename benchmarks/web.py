@@ -95,7 +95,7 @@ def peak_mb(pid: int) -> int:
 
 def time_jobs(port: int) -> None:
     """Each endpoint beside the library's call with a loaded model: the best of some turns."""
-    model, rows = load_model("context"), []
+    model, deep, rows = load_model("context"), load_model("deep"), []
     for size, turns in ((100_000, 9), (1_000_000, 5), (10_000_000, 2)):
         bases, peptides = dna(size), proteins(size // 2000)
         raw, edited, cut = bases.encode(), mutant(bases), bases.index("AGGTGAG", 1000) + 2
@@ -106,7 +106,7 @@ def time_jobs(port: int) -> None:
             ("explain", place, partial(explain_site, encode(raw), cut, "donor", "+", model)),
             ("check", place, partial(check_boundaries, raw, bed, model)),
             ("exons", {}, partial(find_exons, raw, model)),
-            ("mutation", {"edited": edited}, partial(compare_sequences, bases, edited, model)),
+            ("mutation", {"edited": edited}, partial(compare_sequences, bases, edited, deep)),
             ("factors", {"sequence": peptides}, partial(predict_factors, peptides.encode())),
         ]
         for endpoint, job, call in jobs:
@@ -122,6 +122,8 @@ def time_jobs(port: int) -> None:
             given = f"{size // 2000:,} proteins" if endpoint == "factors" else f"{size / 1e6:g} Mb"
             name = f"{endpoint} {job.get('model', '')}".strip()
             rows.append({"job": name, "input": given, "library ms": library, "API ms": api})
+    lookup = partial(poster(port), "variant", {"variants": "TSC2:c.976-15G>A"})
+    rows.append({"job": "variant, with its picture", "API ms": min(map(milliseconds, [lookup] * 9))})
     print_table(sorted(rows, key=lambda row: row["job"]))
 
 
