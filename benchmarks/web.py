@@ -123,7 +123,9 @@ def time_jobs(port: int) -> None:
             name = f"{endpoint} {job.get('model', '')}".strip()
             rows.append({"job": name, "input": given, "library ms": library, "API ms": api})
     lookup = partial(poster(port), "variant", {"variants": "TSC2:c.976-15G>A"})
-    rows.append({"job": "variant, with its picture", "API ms": min(map(milliseconds, [lookup] * 9))})
+    rows.append(
+        {"job": "variant, with its picture", "API ms": min(map(milliseconds, [lookup] * 9))}
+    )
     print_table(sorted(rows, key=lambda row: row["job"]))
 
 

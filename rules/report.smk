@@ -82,7 +82,7 @@ rule summary:
 if not (DEMO or CHANGES or IS_MODULE) and config["studies"] == DEFAULTS["studies"]:
 
     rule summary_in_docs:
-        """Put the summary of a full run with the default settings in the manual."""
+        """Put the summary of a full run with the default settings in the manual and README."""
         input:
             **rules.summary.output,
         output:
@@ -93,8 +93,11 @@ if not (DEMO or CHANGES or IS_MODULE) and config["studies"] == DEFAULTS["studies
         localrule: True
         conda:
             PYTHON_ENV
-        shell:
-            "cp {input.figure:q} {output.figure:q} && cp {input.table:q} {output.table:q}"
+        params:
+            # No output, which Snakemake would delete first.
+            **tracked("report/publish", readme=project_file("README.md")),
+        script:
+            "../scripts/report/publish.py"
 
 
 # A workflow that uses this one as a module has its own messages and handlers.

@@ -20,7 +20,7 @@ from splicewise_studies.donors.report.run import Run
 from splicewise_studies.factors.report import origin
 from splicewise_studies.factors.report.beyond import describe_gain
 from splicewise_studies.report.section import Section
-from splicewise_studies.report.summary import write_summary
+from splicewise_studies.report.summary import README_MARK, put_in_readme, write_summary
 
 PUBLISHED = Path(__file__).parents[2] / "resources/published"
 SITES = "donor", "acceptor"
@@ -160,3 +160,14 @@ def test_the_summary_for_the_manual(section, tmp_path, found, verdict):
     assert f"| It works. | Sensitivity | 74.0% | {found:.1%} | **{verdict}.**" in page.read_text()
     assert "on downloaded data with `seed: 2`" in page.read_text()
     assert figure.read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_readme_gets_the_papers_rows_and_keeps_the_rest(tmp_path):
+    head = "| Study | Claim | Measure | Paper | This run | Verdict |\n|---|---|---|---|---|---|\n"
+    paper = "| Donors | It works. | AUC | 0.9 | 0.8 | **Held.** |\n"
+    ours = "| Genome | Ours is better. | AP<br>AP | <br> | 0.9<br>0.8 | **Held.** |\n"
+    (tmp_path / "results.md").write_text(f"# Results\n\n{head}{paper}{ours}")
+    readme = tmp_path / "README.md"
+    readme.write_text(f"Before\n{README_MARK}\nold\n{README_MARK}\nAfter\n")
+    put_in_readme(tmp_path / "results.md", readme)
+    assert readme.read_text() == f"Before\n{README_MARK}\n\n{head}{paper}\n{README_MARK}\nAfter\n"

@@ -1,6 +1,7 @@
 """The report's first screen as a figure and a Markdown table, for the manual."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from splicewise_studies.report.style import BLUE, GREEN, GREY, ORANGE, RED, new_
 from splicewise_studies.workflow.settings import show_setting
 
 Study = dict[str, Any]
+README_MARK = "<!-- snakemake summary_in_docs -->"
 COLOURS = {"held": GREEN, "did not hold": RED, "not judged": GREY}
 
 
@@ -47,6 +49,17 @@ def write_summary(
         _plot(studies).savefig(handle, format="png", dpi=150)
 
 
+def put_in_readme(table: str, readme: str) -> None:
+    """Copy a summary's rows on the papers to their place between the README's two marks."""
+    rows = [line for line in Path(table).read_text("utf-8").splitlines() if line.startswith("|")]
+    of_papers = rows[:2] + [row for row in rows[2:] if re.search(r"\d", row.split(" | ")[3])]
+    before, _, after = Path(readme).read_text("utf-8").split(README_MARK)
+    with open_output(readme) as handle:
+        handle.write(
+            README_MARK.join([before, "\n".join(["", "", *of_papers, "", ""]), after]).encode()
+        )
+
+
 def _row(title: str, claim: dict[str, Any]) -> str:
     keys = "name", "published_text", "found_text"
     measures = ("<br>".join(measure[key] for measure in claim["measures"]) for key in keys)
@@ -56,6 +69,8 @@ def _row(title: str, claim: dict[str, Any]) -> str:
 
 def _plot(studies: list[Study]) -> Figure:
     claims = [(study["title"], claim) for study in studies for claim in study["claims"]]
+    # Our own claims have no paper's number to be drawn beside.
+    claims = [each for each in claims if any(m["published"] for m in each[1]["measures"])] or claims
     sizes = [max(len(claim["measures"]), 1) for _, claim in claims]
     height = 0.4 + 0.25 * sum(sizes) + 0.75 * len(sizes)
     figure, axes = new_figure(len(claims), 1, height, 9.5, squeeze=False, height_ratios=sizes)

@@ -4,11 +4,11 @@ import shutil
 
 # CPU minutes and megabytes, downloads included, from nothing and with the default settings.
 FULL_COSTS = {
-    "donors": (2, 20),
+    "donors": (1, 20),
     "boundaries": (1, 50),
-    "factors": (61, 350),
-    "genome": (3, 300),
-    "variants": (1, 20),
+    "factors": (55, 350),
+    "genome": (1, 300),
+    "variants": (2, 1100),
 }
 DEMO_COST = (1, 10)  # of each study
 ENVIRONMENT_GB = 1.2
