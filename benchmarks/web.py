@@ -136,7 +136,7 @@ def time_page(port: int) -> None:
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_default_timeout(300_000)
-        page.goto(f"http://127.0.0.1:{port}/")
+        page.goto(f"http://127.0.0.1:{port}/#sites")
         session, view = page.context.new_cdp_session(page), page.locator("[data-view=sites]")
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
