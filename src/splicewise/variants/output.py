@@ -75,8 +75,9 @@ class TableFormat:
 
     def format(self, table: pl.DataFrame, records: Records | None) -> bytes:
         table = rounded(with_kept(table, self._source, self._names))
-        users = (name for name in table.columns if name in _USERS_TEXT or name in self._kept)
-        texts = (name for name in users if table[name].str.contains(_SUSPECT).any())
+        users = (each for each in table if each.name in _USERS_TEXT or each.name in self._kept)
+        # Under its own name, a column headed like ^this$ would be taken for a pattern.
+        texts = (each.name for each in users if each.alias("text").str.contains(_SUSPECT).any())
         table = table.with_columns(
             _as_cell(pl.nth(table.get_column_index(name))).alias(name) for name in texts
         )
