@@ -53,7 +53,6 @@ export function checkView(settings) {
 function results(rows, bases, job, settings, moveTo) {
   const [own, ...others] = rows;
   const along = (row) => (row.junction - own.junction) * (own.strand === "+" ? 1 : -1);
-  // The likeliest rival comes first. Fixed rules reject some real sites, so its verdict can yield.
   // The likeliest rival comes first. Its own verdict is no test: rules reject many real sites.
   const [rival] = others;
   const better = (own.verdict !== "real" || rival?.probability > own.probability) && rival;
