@@ -93,9 +93,8 @@ def assemble(
     )
     contigs, contig = _number(transcripts["contig"])
     # Numbering genes by their first transcript keeps the file's order.
-    strand = transcripts["strand"].to_numpy()
-    keys = pl.DataFrame({"gene": transcripts["gene"], "place": 3 * contig + strand})
-    leader = keys.with_row_index().select(pl.col("index").first().over("gene", "place"))
+    gene_key = "contig", "strand", "gene"
+    leader = transcripts.with_row_index().select(pl.col("index").first().over(gene_key))
     leaders, gene = np.unique(leader.to_series().to_numpy(), return_inverse=True)
     named = transcripts["gene_name"].is_not_null().arg_true().to_numpy()
     with_symbol, first = np.unique(gene[named], return_index=True)
@@ -106,6 +105,7 @@ def assemble(
     start, end, line = (
         pieces[name].cast(pl.Int64).to_numpy(writable=True) for name in ("start", "end", "line")
     )
+    strand = transcripts["strand"].to_numpy()
     rows = Intervals(contig[number], start, end, strand[number], number, line)
     exons = rows[:0] if format == "star" else _merge_touching(rows)
     introns = rows if format == "star" else _gaps(exons)
