@@ -19,6 +19,7 @@ from splicewise.formats.files import PathLike
 from splicewise.formats.model_file import load_arrays
 
 NAMES = ("family", "blend", "sequence", "esm")
+_BLENDED = ("esm_binding", "esm")  # factors against RNA-binding proteins, and against ordinary ones
 
 
 class Predictor(NamedTuple):
@@ -71,7 +72,8 @@ def load_predictor(
     assumed = prevalence or fitted.metadata["prevalence"]
     if isinstance(fitted, FamilyModel):
         pool = Pool(assumed, fitted.metadata["rna_binding"] if rna_binding is None else rna_binding)
-        second = _esm_opinions() if model == "blend" else None
+        svms = (cast(Classifier, _shipped(name)) for name in _BLENDED)
+        second = _log_odds(*svms) if model == "blend" else None
         return Predictor(partial(explain, fitted, pool=pool, second_opinion=second), *pool)
     if rna_binding is not None:
         raise UsageError(
@@ -80,25 +82,19 @@ def load_predictor(
         )
     log_odds = _log_odds(fitted)
     return Predictor(
-        lambda sequences: {"probability": probabilities(log_odds(sequences), 1, 0, assumed)},
+        lambda sequences: {"probability": probabilities(log_odds(sequences)[:, 0], 1, 0, assumed)},
         assumed,
         None,
     )
 
 
-def _esm_opinions() -> Callable[[Sequence[str]], NDArray]:
-    """The log odds of a factor against an RNA-binding protein, and against an ordinary one."""
-    svms = [cast(Classifier, _shipped(name)) for name in ("esm_binding", "esm")]
-    embedder = Embedder(svms[0].metadata["esm_model"])
-
-    def opinions(sequences: Sequence[str]) -> NDArray:
-        embeddings = embedder.embed(sequences)
-        return np.column_stack([svm.log_odds(embeddings) for svm in svms])
-
-    return opinions
-
-
-def _log_odds(svm: Classifier) -> Callable[[Sequence[str]], NDArray]:
-    about = svm.metadata
+def _log_odds(*svms: Classifier) -> Callable[[Sequence[str]], NDArray]:
+    """A column for each SVM. They share their features, which are computed once."""
+    about = svms[0].metadata
     features = Embedder(about["esm_model"]).embed if about["features"] == "esm" else describe
-    return lambda sequences: svm.log_odds(features(sequences))
+
+    def log_odds(sequences: Sequence[str]) -> NDArray:
+        values = features(sequences)
+        return np.column_stack([svm.log_odds(values) for svm in svms])
+
+    return log_odds
