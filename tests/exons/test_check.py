@@ -100,6 +100,7 @@ def test_scores_and_alternatives_equal_a_plain_search(data):
     # The record in front would lend its bases to a window that ran off the start.
     features = bed6([(9, 70)], contig="f") + bed6(spans)
     table = check_boundaries({"f": "AGGT" * 20, "g": dna}, features, model, keep=0.95)
+    by_odds = check_boundaries({"f": "AGGT" * 20, "g": dna}, features, model)
     for row in table[2:].itertuples():
         pattern = "(?=G[TC])" if row.site == "donor" else "(?<=AG)"
         near = [
@@ -120,6 +121,11 @@ def test_scores_and_alternatives_equal_a_plain_search(data):
             assert row.alternative is pd.NA
         else:
             assert row.alternative_score == scores[near.index(row.alternative)] == np.nanmax(scores)
+            distances = abs(np.array(near) - row.junction)
+            weights = model.calibration[row.site].slope * np.array(scores, float) - distances / 20
+            chosen = near.index(by_odds.alternative[row.Index])
+            assert by_odds.alternative_score[row.Index] == scores[chosen]
+            assert weights[chosen] == pytest.approx(np.nanmax(weights))
 
 
 @pytest.mark.parametrize("model", ["published", "context"])
